@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+# A sourced ROS install and the rclpy wheels must not be mixed.
+ifdef ROS_DISTRO
+  EXTRAS := view,test
+  VENV_OPTIONS := --system-site-packages
+else
+  EXTRAS := view,test,ros
+endif
+INSTALLED := .venv/installed-$(or $(ROS_DISTRO),wheels)
+
+.PHONY: install demo test lint bench lock
+
+install: $(INSTALLED)
+
+$(INSTALLED): setup.py constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 10) or sys.exit("grasp_cert needs Python 3.10 or later; try make PYTHON=python3.12")'
+	test -e $@ || $(PYTHON) -m venv --clear $(VENV_OPTIONS) .venv
+	touch .venv/COLCON_IGNORE
+	$(BIN)/python -m pip install --quiet --no-compile --use-pep517 --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	touch $@
+
+demo: install
+	@$(BIN)/grasp-cert demo $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# A sourced ROS install brings pytest plugins of its own, made for an older pytest.
+test: lint
+	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest $(ARGS)
+
+bench: install
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Needs uv. Run it after changing the requirements in setup.py.
+lock:
+	uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \
+		--extra view --extra test --extra ros --output-file constraints.txt setup.py

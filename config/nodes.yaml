@@ -1,0 +1,13 @@
+# ROS parameters for every graph. To change them, copy this file and pass it as `--params FILE`
+# or `params:=FILE`. A value here overrides the scene file's; docs/reference.md lists them all.
+/**/sim_node:
+  ros__parameters:
+    rate: 500.0
+
+/**/certificate_node:
+  ros__parameters:
+    timeout: 0.1
+
+/**/gripper_node:
+  ros__parameters:
+    timeout: 0.07

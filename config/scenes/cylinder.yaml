@@ -1,0 +1,3 @@
+version: 1
+extends: _hand.yaml
+model: ../../urdf_mjcf/cylinder.xml

@@ -1,0 +1,44 @@
+"""A grasp controller gated by a friction, energy and force-closure certificate.
+
+The names in `__all__` are the public API; every submodule is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from grasp_cert.errors import GraspCertError
+
+if TYPE_CHECKING:
+    from grasp_cert.certificate.certifier import Certifier
+    from grasp_cert.certificate.contacts import Contacts
+    from grasp_cert.certificate.quality import ferrari_canny
+    from grasp_cert.certificate.result import Certificate, Verdict
+    from grasp_cert.certificate.settings import CertificateSettings
+
+__version__ = "0.1.0"
+__all__ = [
+    "Certificate",
+    "CertificateSettings",
+    "Certifier",
+    "Contacts",
+    "GraspCertError",
+    "Verdict",
+    "ferrari_canny",
+]
+
+# Loaded on first use, so that a process which only drives servos never imports numba.
+_HOMES = {
+    "Certificate": "certificate.result",
+    "CertificateSettings": "certificate.settings",
+    "Certifier": "certificate.certifier",
+    "Contacts": "certificate.contacts",
+    "Verdict": "certificate.result",
+    "ferrari_canny": "certificate.quality",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'grasp_cert' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"grasp_cert.{_HOMES[name]}"), name)
+    return globals()[name]

@@ -1,0 +1,1 @@
+"""What a set of contacts proves about a grasp. Needs only NumPy, SciPy and numba."""

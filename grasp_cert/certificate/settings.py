@@ -1,0 +1,32 @@
+"""What the certificate assumes and which limits it checks."""
+
+from dataclasses import dataclass
+
+from grasp_cert.certificate.contacts import BASES
+from grasp_cert.settings import Settings, number, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class CertificateSettings(Settings):
+    """The certificate node's parameters, under the same names."""
+
+    crush_force: float = number(10.0, "N", 0.01, 1e5, "Limit on each finger's normal force")
+    energy_budget: float = number(0.15, "J", 1e-6, 1e4, "Limit on the stored energy")
+    mu: float = number(0.5, "", 0, 10, "Friction coefficient where a cloud gives none")
+    mu_torsion: float = number(0.0, "m", 0, 1, "Torsional friction where a cloud gives none")
+    mu_uncertainty: float = number(0.1, "", 0, 0.9, "Share by which true friction may be lower")
+    force_error: float = number(0.0, "N", 0, 1e3, "Force error bound where a cloud gives none")
+    basis: str = option("measured", "What the forces rest on where a cloud does not say", BASES)
+    contact_stiffness: float = number(
+        5000.0, "N/m", 1, 1e9, "Least contact stiffness, where a cloud gives no depth or energy"
+    )
+    min_force: float = number(0.05, "N", 0, 1e3, "Contacts that press less give no support")
+    reserve: float = number(0.05, "", 0, 0.9, "Share of the capacity that must stay unused")
+    warning_time: float = number(
+        0.04, "s", 0, 1, "A rising load is judged as it will be this much later"
+    )
+    torque_length: float = number(0.06, "m", 1e-4, 10, "L, which turns torques into forces for Q")
+    cone_edges: int = number(8, "", 3, 64, "Edges of each friction cone for Q")
+    facet_budget: int = number(
+        2500, "", 10, 20000, "Work on Q for each cloud; past it Q is bracketed"
+    )

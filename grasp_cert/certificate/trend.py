@@ -1,0 +1,22 @@
+"""The rate of change of a noisy signal."""
+
+import math
+
+FAST, SLOW = 0.008, 0.03  # s, time constants
+LONGEST_GAP = 0.25  # s; samples further apart are unrelated
+
+
+class Trend:
+    """Two low-pass filters lag a ramp by their time constants, so their gap gives its slope."""
+
+    def __init__(self) -> None:
+        self._fast = self._slow = 0.0
+
+    def update(self, value: float, dt: float) -> float:
+        """The slope, given a sample `dt` after the last. A `dt` that makes no sense restarts it."""
+        if 0 < dt <= LONGEST_GAP:
+            self._fast += (value - self._fast) * -math.expm1(-dt / FAST)
+            self._slow += (value - self._slow) * -math.expm1(-dt / SLOW)
+        else:
+            self._fast = self._slow = value
+        return (self._fast - self._slow) / (SLOW - FAST)

@@ -1,0 +1,1 @@
+"""The `grasp-cert` command. Each subcommand imports what it needs only when it runs."""

@@ -1,0 +1,58 @@
+"""The commands that start a ROS graph."""
+
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from grasp_cert.ros.graph import (
+    NO_ROS,
+    NodeSpec,
+    absolute_namespace,
+    discovery_environment,
+    parameter_file,
+    sim_graph,
+)
+from grasp_cert.ros.node_settings import DEFAULT_SCENE, DemoNodeSettings
+from grasp_cert.ros.supervisor import run_graph
+
+Duration = Annotated[
+    float, typer.Option(help="Seconds to run once the nodes are up; 0 runs until Ctrl-C.")
+]
+Namespace = Annotated[str, typer.Option(help="Namespace of every node and topic.")]
+Params = Annotated[
+    str,
+    typer.Option(metavar="FILE", help="ROS parameter file to use in place of config/nodes.yaml."),
+]
+Network = Annotated[bool, typer.Option("--network", help="Let other machines discover the nodes.")]
+
+
+def demo(
+    scene: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="cylinder, box, sphere, pinch or a scene file.")
+    ] = DEFAULT_SCENE,
+    duration: Duration = 0.0,
+    gate: Annotated[bool, typer.Option(help="Without the gate the grip is fixed.")] = True,
+    namespace: Namespace = "",
+    params: Params = "",
+    network: Network = False,
+) -> None:
+    """Run the simulated hand: it closes, holds against a rising pull, and releases."""
+    from grasp_cert.scene import load_scene
+
+    DemoNodeSettings(duration=duration)
+    loaded = load_scene(scene)
+    if find_spec("rclpy"):
+        _run(sim_graph(scene, gate, duration), namespace, params, network)
+    else:
+        from grasp_cert.studies.lockstep_demo import run_demo
+
+        print(f"{NO_ROS}\nRunning the same controller in lockstep, with no topics.", flush=True)
+        run_demo(loaded, gate, duration)
+
+
+def _run(graph: list[NodeSpec], namespace: str, params: str, network: bool) -> None:
+    code = run_graph(
+        graph, absolute_namespace(namespace), parameter_file(params), discovery_environment(network)
+    )
+    raise typer.Exit(code)

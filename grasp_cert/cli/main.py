@@ -1,0 +1,30 @@
+"""The entry point, where an error becomes a message and an exit code."""
+
+import sys
+
+import typer
+
+from grasp_cert.cli import graphs
+from grasp_cert.errors import GraspCertError
+from grasp_cert.ros.graph import BAD_INPUT
+
+app = typer.Typer(
+    help="A grasp controller gated by a friction, energy and force-closure certificate.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(graphs.demo)
+
+
+@app.callback()
+def _subcommands() -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app(prog_name="grasp-cert")
+    except GraspCertError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

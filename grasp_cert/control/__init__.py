@@ -1,0 +1,1 @@
+"""The gate: from goals and certificates to actuator commands."""

@@ -1,0 +1,104 @@
+"""The nodes' entry points: `python -m grasp_cert.ros.executables NAME` runs one too."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from importlib import import_module
+from typing import Any
+
+from grasp_cert.errors import GraspCertError
+from grasp_cert.ros.graph import BAD_INPUT, NO_ROS
+
+QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def main() -> None:
+    """Run the node that this program is named after."""
+    _run(os.path.basename(sys.argv[0]))
+
+
+def _run(name: str) -> None:
+    # Before the slow imports, so that Ctrl-C is quiet from the start.
+    _on_quit(lambda: os._exit(0))
+    # Nothing here is large enough for a BLAS thread pool, whose idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        import rclpy
+        from rclpy.signals import SignalHandlerOptions
+    except ImportError as error:
+        print(f"{name}: {NO_ROS} ({error})", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    try:
+        _spin(import_module(f"grasp_cert.ros.{name}").create())
+    except GraspCertError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    finally:
+        rclpy.try_shutdown()
+
+
+def _spin(node: Any) -> None:
+    from rclpy.executors import SingleThreadedExecutor
+
+    from grasp_cert.ros.node_settings import ProcessSettings
+    from grasp_cert.ros.parameters import declare, warn_of_unused
+
+    process = declare(node, ProcessSettings())
+    warn_of_unused(node)
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    rare = threading.Thread(target=_serve, args=(node, executor), daemon=True)
+    rare.start()
+    _schedule(node, process.priority, process.cpu)
+    # Later collections then have nothing to walk but what the loop itself leaves.
+    gc.collect()
+    gc.freeze()
+    sys.setswitchinterval(0.0005)
+    _on_quit(lambda: setattr(node, "running", False))
+    node.get_logger().info("ready")
+    try:
+        node.loop()
+    finally:
+        node.running = False
+        executor.wake()
+        rare.join(timeout=2)
+        node.finish()
+        node.destroy_node()
+
+
+def _serve(node: Any, executor: Any) -> None:
+    try:
+        while node.running:
+            executor.spin_once(timeout_sec=0.5)
+    finally:
+        node.running = False  # a node that can no longer hear `stop` must not carry on
+
+
+def _schedule(node: Any, priority: int, cpu: int) -> None:
+    if cpu >= 0:
+        if cpu not in os.sched_getaffinity(0):
+            raise GraspCertError(f"cpu must be one of {sorted(os.sched_getaffinity(0))}, not {cpu}")
+        os.sched_setaffinity(0, {cpu})
+    if priority:
+        try:
+            os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(priority))
+        except PermissionError:
+            node.get_logger().warning(
+                "real-time priority is not permitted (see `ulimit -r`); running without"
+            )
+
+
+def _on_quit(action: Any) -> None:
+    for number in QUIT_SIGNALS:
+        signal.signal(number, lambda *_: action())
+
+
+if __name__ == "__main__":
+    _run(sys.argv.pop(1))

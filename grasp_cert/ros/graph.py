@@ -1,0 +1,68 @@
+"""The one description of each graph, for `ros2 launch` and for `grasp-cert` alike.
+
+It needs only the standard library, because `ros2 launch` may run in another Python than the nodes.
+"""
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from grasp_cert.errors import GraspCertError
+from grasp_cert.resources import share
+
+BAD_INPUT = 2  # a node that exits with this code ends the whole graph
+NO_ROS = 'ROS 2 was not found. Source a ROS 2 install, or add the wheels: pip install ".[ros]"'
+
+
+class NodeSpec(NamedTuple):
+    """One process of a graph."""
+
+    executable: str
+    parameters: dict[str, str | bool | float]
+    leads: bool = False  # the graph ends when it does
+
+    def command(self) -> list[str]:
+        """How to start it from this Python, wherever the installer put the scripts."""
+        return [sys.executable, "-m", "grasp_cert.ros.executables", self.executable]
+
+
+def parameter_file(path: str = "") -> Path:
+    """The ROS parameter file that every node reads: the user's, or the shipped one."""
+    chosen = Path(path).expanduser().absolute() if path else share() / "config" / "nodes.yaml"
+    if not chosen.is_file():
+        raise GraspCertError(f"there is no parameter file {chosen}")
+    return chosen
+
+
+def sim_graph(scene: str, gate: bool, duration: float) -> list[NodeSpec]:
+    """The sim demo."""
+    return [
+        NodeSpec("sim_node", {"scene": scene}),
+        NodeSpec("certificate_node", {"scene": scene}),
+        NodeSpec("gripper_node", {"scene": scene, "gate": gate}),
+        NodeSpec("demo_node", {"scene": scene, "duration": duration}, leads=True),
+    ]
+
+
+def absolute_namespace(name: str) -> str:
+    """A namespace as ROS wants it, with its leading slash."""
+    name = name.strip("/")
+    if name and not re.fullmatch(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", name, re.ASCII):
+        raise GraspCertError(
+            f"namespace {name!r} must be letters, digits and underscores, with no leading digit"
+        )
+    return f"/{name}"
+
+
+def discovery_environment(network: bool) -> dict[str, str]:
+    """Variables that keep discovery on this machine, unless `network` leaves it to the user's own.
+
+    A sourced ROS install sets these to reach the subnet, so their presence is no sign of a choice.
+    """
+    if network:
+        return {}
+    if os.environ.get("ROS_DISTRO") == "humble":
+        return {"ROS_LOCALHOST_ONLY": "1"}
+    return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}

@@ -1,0 +1,118 @@
+"""hand_goal, grasp, release and the certificate in; tendon_command out."""
+
+import math
+import time
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray
+from sensor_msgs.msg import JointState
+
+from grasp_cert.control.gate import Gate, GateState
+from grasp_cert.control.settings import GateSettings
+from grasp_cert.errors import GraspCertError
+from grasp_cert.ros.health import feed_health, report_health
+from grasp_cert.ros.loop import LATCHED, LoopNode
+from grasp_cert.ros.messages import (
+    OK,
+    WARN,
+    decode_certificate,
+    header_now,
+    joint_message,
+    named_positions,
+    status_message,
+    updated_commands,
+)
+from grasp_cert.ros.node_settings import SceneChoice
+from grasp_cert.ros.parameters import declare
+from grasp_cert.ros.stop_latch import StopLatch
+from grasp_cert.scene import load_scene
+
+TICK = 0.01  # s; the gate also steps on every certificate
+REPEAT = 0.02  # s after which an unchanged command is sent again
+STATE_GAP = 0.02  # s between state messages at the least
+SEARCH_TIME = 2.0  # s to look for actuators before taking the hand to be open
+WAITING = GateState("waiting", "for the sim or the bridge to say on tendon_state where the hand is")
+
+
+class GripperNode(LoopNode):
+    def __init__(self) -> None:
+        super().__init__("gripper_node")
+        scene = load_scene(declare(self, SceneChoice()).scene)
+        self._gate = Gate(scene.hand(), declare(self, scene.gate_settings(), self._configure))
+        self._run: str | None = None  # of the actuators; None until the hand's position is known
+        self._search_until = time.monotonic() + SEARCH_TIME
+        self._sent = np.empty(0)
+        self._told: GateState | None = None
+        self._sent_at = self._told_at = self._stepped_at = -math.inf
+        self._commands = self.create_publisher(JointState, "tendon_command", 1)
+        self._states = self.create_publisher(DiagnosticArray, "gripper_state", LATCHED)
+        latch = StopLatch(
+            self, lambda stopped: self._gate.stop() if stopped else self._gate.resume()
+        )
+        self.offer("grasp", self._gate.grasp)
+        self.offer("release", self._gate.release)
+        self.offer("stop", lambda: latch.announce(True))
+        self.offer("resume", lambda: latch.announce(False))
+        self.feed(JointState, "hand_goal", self._on_goal, depth=8)
+        self.feed(JointState, "tendon_state", self._on_tendon_state)
+        report_health(
+            self, feed_health(self.feed(DiagnosticArray, "grasp_certificate", self._on_certificate))
+        )
+        self.every(TICK, self._step_if_idle)
+
+    def _configure(self, settings: GateSettings) -> None:
+        self._gate.settings = settings
+
+    def _on_goal(self, message: JointState) -> None:
+        try:
+            self._gate.set_goal(named_positions(message))
+        except GraspCertError as error:
+            self.complain(f"hand_goal refused: {error}")
+
+    def _on_tendon_state(self, message: JointState) -> None:
+        if message.header.frame_id == self._run:
+            return
+        hand = self._gate.hand
+        try:
+            self._gate.start_from(
+                updated_commands(message, hand.actuator_names, hand.open), keep_task=not self._run
+            )
+            self._run = message.header.frame_id
+        except GraspCertError as error:
+            self.complain(f"tendon_state refused: {error}")
+
+    def _on_certificate(self, message: DiagnosticArray) -> None:
+        now = time.monotonic()
+        self._gate.observe(decode_certificate(message), now)
+        self._step(now)
+
+    def _step_if_idle(self) -> None:
+        now = time.monotonic()
+        if now - self._stepped_at >= TICK / 2:
+            self._step(now)
+
+    def _step(self, now: float) -> None:
+        self._stepped_at = now
+        if self._run is None:
+            if now < self._search_until or self.count_publishers("tendon_state"):
+                self._tell(WAITING, now)
+                return
+            self._run = ""
+        commands = self._gate.step(now)
+        if now - self._sent_at >= REPEAT or commands.tobytes() != self._sent.tobytes():
+            self._sent, self._sent_at = commands, now
+            self._commands.publish(
+                joint_message(header_now(self, self._run), self._gate.hand.actuator_names, commands)
+            )
+        self._tell(self._gate.state, now)
+
+    def _tell(self, state: GateState, now: float) -> None:
+        if state != self._told and now - self._told_at >= STATE_GAP:
+            self._told, self._told_at = state, now
+            level = WARN if state.action in ("waiting", "stale", "stopped", "limited") else OK
+            self._states.publish(
+                status_message(self, level, state.action, {"reason": state.reason})
+            )
+
+
+create = GripperNode

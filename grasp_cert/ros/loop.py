@@ -1,0 +1,171 @@
+"""The node that all of ours build on: a lean loop for hot topics, an executor for the rest.
+
+rclpy's executor rebuilds its wait set and makes a task for every message, which costs several
+times the certificate itself. So hot topics have a wait set of their own in the main thread.
+Services, parameters and rare topics stay with the standard executor in a second thread, which
+sleeps until one of them is used. One lock keeps the two apart.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from std_srvs.srv import Trigger
+
+from grasp_cert.errors import GraspCertError
+
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+LONGEST_SLEEP = 0.1  # s, so that a request to quit is noticed
+NO_SEQUENCE_NUMBER = 2**64 - 1
+
+
+class _HiddenFromExecutor(ReentrantCallbackGroup):
+    def can_execute(self, entity: Any) -> bool:
+        return False
+
+
+@dataclass
+class Feed:
+    """A hot subscription. DDS keeps its newest few messages, so no queue can build."""
+
+    subscription: Any
+    handle: Callable[[Any], None]
+    depth: int
+    handled: int = 0
+    dropped: int = 0
+    _sequence: dict[bytes, int] = field(default_factory=dict)  # the last seen from each publisher
+
+    def drain(self) -> None:
+        for _ in range(self.depth):
+            taken = self.subscription.handle.take_message(self.subscription.msg_type, False)
+            if taken is None:
+                return
+            self.handle(taken[0])
+            self._count(taken[1])
+
+    def _count(self, info: dict[str, Any]) -> None:
+        self.handled += 1
+        number = info.get("publication_sequence_number")
+        if number is not None and number != NO_SEQUENCE_NUMBER:
+            publisher = (info.get("publisher_gid") or {}).get("data", b"")
+            self.dropped += max(number - self._sequence.get(publisher, number) - 1, 0)
+            self._sequence[publisher] = number
+
+
+@dataclass
+class _Periodic:
+    period: float
+    action: Callable[[], None]
+    due: float
+
+
+class LoopNode(Node):
+    """A node whose callbacks never run at the same time. Times are from the steady clock."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.running = True
+        self.lock = threading.RLock()
+        self._feeds: list[Feed] = []
+        self._periodic: list[_Periodic] = []
+        self._hidden = _HiddenFromExecutor()
+
+    def feed(
+        self,
+        kind: type,
+        topic: str,
+        handle: Callable[[Any], None],
+        depth: int = 1,
+        wake: bool = True,
+    ) -> Feed:
+        """Subscribe on the hot path. Without `wake`, the caller drains the feed when it likes.
+
+        A best-effort subscription hears reliable and best-effort publishers alike.
+        """
+        qos = QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+        feed = Feed(
+            self.create_subscription(kind, topic, handle, qos, callback_group=self._hidden),
+            handle,
+            depth,
+        )
+        if wake:
+            self._feeds.append(feed)
+        return feed
+
+    def every(self, period: float, action: Callable[[], None]) -> None:
+        """Call `action` from the loop. Missed calls are not made up."""
+        self._periodic.append(_Periodic(period, action, time.monotonic()))
+
+    def listen(self, kind: type, topic: str, handle: Callable[[Any], None], qos: Any = 10) -> None:
+        """Subscribe to a rare topic. A refused message is logged."""
+
+        def callback(message: Any) -> None:
+            with self.lock:
+                try:
+                    handle(message)
+                except GraspCertError as error:
+                    self.complain(f"{topic} refused: {error}")
+
+        self.create_subscription(kind, topic, callback, qos)
+
+    def offer(self, name: str, action: Callable[[], None]) -> None:
+        """Offer a Trigger service. A refusal is its answer."""
+
+        def callback(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+            with self.lock:
+                try:
+                    action()
+                    response.success = True
+                except GraspCertError as error:
+                    response.message = str(error)
+            return response
+
+        self.create_service(Trigger, name, callback)
+
+    def complain(self, text: str) -> None:
+        """Warn, but at most once a second."""
+        self.get_logger().warning(text, throttle_duration_sec=1.0)
+
+    def finish(self) -> None:
+        """Called once when the loop has ended."""
+
+    def loop(self) -> None:
+        """Serve feeds and periodic actions until `running` is cleared."""
+        waits = rclpy_implementation.WaitSet(
+            max(len(self._feeds), 1), 0, 0, 0, 0, 0, self.context.handle
+        )
+        while self.running:
+            now = time.monotonic()
+            pause = max(
+                min([now + LONGEST_SLEEP, *(entry.due for entry in self._periodic)]) - now, 0.0
+            )
+            ready = self._wait(waits, pause)
+            with self.lock:
+                for feed in ready:
+                    feed.drain()
+                self._run_due()
+
+    def _wait(self, waits: Any, pause: float) -> list[Feed]:
+        if not self._feeds:
+            time.sleep(pause)
+            return []
+        waits.clear_entities()
+        for feed in self._feeds:
+            waits.add_subscription(feed.subscription.handle)
+        waits.wait(int(pause * 1e9))
+        return [
+            feed for index, feed in enumerate(self._feeds) if waits.is_ready("subscription", index)
+        ]
+
+    def _run_due(self) -> None:
+        now = time.monotonic()
+        for entry in self._periodic:
+            if entry.due <= now:
+                entry.due += entry.period * (1 + (now - entry.due) // entry.period)
+                entry.action()

@@ -1,0 +1,39 @@
+"""The parameters that belong to a node, as opposed to the certificate or the gate."""
+
+from dataclasses import dataclass
+
+from grasp_cert.settings import Settings, number, option
+
+DEFAULT_SCENE = "cylinder"
+_SCENE = "Name of a shipped scene, or path of a scene file"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneChoice(Settings):
+    scene: str = option(DEFAULT_SCENE, _SCENE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimNodeSettings(SceneChoice):
+    rate: float = number(500.0, "Hz", 10, 2000, "Clouds published each second")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CertificateNodeSettings(Settings):
+    scene: str = option("", f"{_SCENE}, for the finger names and limits; empty for none")
+    timeout: float = number(
+        0.1, "s", 0.005, 60, "Without a cloud for this long the verdict is unknown"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DemoNodeSettings(SceneChoice):
+    duration: float = number(
+        0.0, "s", 0, 1e7, "Length of the demo once the nodes are up; 0 for no end"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProcessSettings(Settings):
+    priority: int = number(0, "", 0, 99, "SCHED_FIFO priority, where permitted; 0 for none")
+    cpu: int = number(-1, "", -1, 4095, "The core to run on; -1 for any")

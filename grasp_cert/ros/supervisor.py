@@ -1,0 +1,77 @@
+"""A graph as child processes, for those without `ros2 launch`."""
+
+import ctypes
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from grasp_cert.ros.graph import BAD_INPUT, NodeSpec
+
+PR_SET_PDEATHSIG = 1
+GRACE = 5.0  # s that a node has to end by itself
+
+
+def start_node(
+    spec: NodeSpec, namespace: str, file: Path, environment: dict[str, str], **streams: int
+) -> subprocess.Popen[bytes]:
+    """Start one node. It hears Ctrl-C only through its parent, and ends if that dies."""
+    arguments = ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(file)]
+    for name, value in spec.parameters.items():
+        arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+    prctl = ctypes.CDLL(None).prctl
+    return subprocess.Popen(  # type: ignore[call-overload, no-any-return]
+        spec.command() + arguments,
+        env=os.environ | environment,
+        stdin=subprocess.DEVNULL,
+        start_new_session=True,
+        preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
+        **streams,
+    )
+
+
+def stop_nodes(processes: list[subprocess.Popen[bytes]]) -> None:
+    """Ask each to end, and kill those that do not."""
+    for process in processes:
+        process.terminate()
+        process.send_signal(signal.SIGCONT)
+    deadline = time.monotonic() + GRACE
+    for process in processes:
+        try:
+            process.wait(max(deadline - time.monotonic(), 0.0))
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+
+
+def run_graph(
+    graph: list[NodeSpec], namespace: str, file: Path, environment: dict[str, str]
+) -> int:
+    """Run until Ctrl-C, bad input or the leading node's end. Returns an exit code.
+
+    Any other death leaves the rest running, because they are what keeps hold of the object.
+    """
+    asked_to_quit: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: asked_to_quit.append(received))
+    running = {
+        spec.executable: (spec, start_node(spec, namespace, file, environment)) for spec in graph
+    }
+    outcome = 0
+    try:
+        while running and not asked_to_quit:
+            time.sleep(0.1)
+            for name, (spec, process) in list(running.items()):
+                if (code := process.poll()) is None:
+                    continue
+                if code == BAD_INPUT or spec.leads:
+                    return BAD_INPUT if code == BAD_INPUT else int(bool(code or outcome))
+                print(f"{name} ended with code {code}; the other nodes carry on", file=sys.stderr)
+                outcome = 1
+                del running[name]
+        return outcome
+    finally:
+        stop_nodes([process for _, process in reversed(running.values())])

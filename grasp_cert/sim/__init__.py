@@ -1,0 +1,1 @@
+"""MuJoCo scenes, their contacts and the servo model."""

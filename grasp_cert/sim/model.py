@@ -1,0 +1,72 @@
+"""A scene's MuJoCo model, with the scene's names resolved."""
+
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+
+from grasp_cert.arrays import Integers
+from grasp_cert.certificate.contacts import ENVIRONMENT, PALM
+from grasp_cert.errors import GraspCertError, unknown_name
+from grasp_cert.scene import Scene
+
+OBJECT = -4  # role of the object's own bodies; the others are values of the finger column
+
+
+@dataclass(frozen=True)
+class SceneModel:
+    """A compiled model and where the scene's parts are in it."""
+
+    model: mujoco.MjModel
+    object_body: int
+    body_roles: Integers  # finger index, PALM, ENVIRONMENT or OBJECT
+    actuators: Integers  # in the order of the hand's actuators
+    stand: int | None  # mocap index
+
+    def finger_joints(self) -> Integers:
+        """The hinges and slides of the hand."""
+        simple = self.model.jnt_type >= int(mujoco.mjtJoint.mjJNT_SLIDE)
+        return np.flatnonzero(simple & (self.body_roles[self.model.jnt_bodyid] >= PALM))
+
+
+def load_model(scene: Scene) -> SceneModel:
+    """Compile the scene's model and check every name against it."""
+    try:
+        model = mujoco.MjModel.from_xml_path(str(scene.model))
+    except ValueError as error:
+        raise GraspCertError(f"cannot load {scene.model}: {error}") from None
+    object_body = find(model, "body", scene.object)
+    actuators = [find(model, "actuator", name) for name in scene.hand().actuator_names]
+    stand = None
+    if scene.stand:
+        stand = int(model.body_mocapid[find(model, "body", scene.stand.body)])
+        if stand < 0:
+            raise GraspCertError(f'the stand {scene.stand.body!r} must be a body with mocap="true"')
+    return SceneModel(
+        model, object_body, _body_roles(model, scene, object_body), np.array(actuators), stand
+    )
+
+
+def find(model: mujoco.MjModel, kind: str, name: str) -> int:
+    """The id of a named body or actuator. MuJoCo's own look-up answers -1, a valid index."""
+    count = model.nbody if kind == "body" else len(model.actuator_trnid)
+    names = [getattr(model, kind)(index).name for index in range(count)]
+    if not name or name not in names:
+        raise unknown_name(kind, name, filter(None, names))
+    return names.index(name)
+
+
+def _body_roles(model: mujoco.MjModel, scene: Scene, object_body: int) -> Integers:
+    """A named body passes its role down its subtree. The rest of the hand's tree is palm."""
+    named = {object_body: OBJECT}
+    for index, finger in enumerate(scene.fingers.values()):
+        for name in finger.bodies:
+            if named.setdefault(find(model, "body", name), index) != index:
+                raise GraspCertError(f"body {name!r} is given two roles")
+    for body, role in list(named.items()):
+        if role != OBJECT:
+            named.setdefault(int(model.body_rootid[body]), PALM)
+    roles = np.full(model.nbody, ENVIRONMENT)
+    for body in range(1, model.nbody):
+        roles[body] = named.get(body, roles[model.body_parentid[body]])
+    return roles

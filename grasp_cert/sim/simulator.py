@@ -1,0 +1,104 @@
+"""A scene in MuJoCo: actuator commands and a disturbance in, contacts out."""
+
+import logging
+
+import mujoco
+import numpy as np
+
+from grasp_cert.arrays import Floats
+from grasp_cert.certificate.contacts import FINGER, OBJECT_FRAME, Contacts
+from grasp_cert.errors import GraspCertError
+from grasp_cert.scene import Scene
+from grasp_cert.sim.contact_reader import ContactReader
+from grasp_cert.sim.model import load_model
+from grasp_cert.sim.servo import Sg90
+
+# MuJoCo's own handler writes a log file into the working folder.
+mujoco.set_mju_user_warning(logging.getLogger(__name__).warning)
+
+STAND_TRAVEL_TIME = 0.15  # s
+
+
+class Simulator:
+    """Steps the physics. `command` and `disturbance` stay in force until they are changed."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.hand = scene.hand()
+        self.parts = load_model(scene)
+        self.model = self.parts.model
+        self.data = mujoco.MjData(self.model)
+        self._reader = ContactReader(self.parts)
+        joints = self.parts.finger_joints()
+        self.joint_names = [self.model.joint(joint).name or f"joint_{joint}" for joint in joints]
+        self._joint_addresses = self.model.jnt_qposadr[joints]
+        self.reset()
+
+    def reset(self) -> None:
+        """Open the hand and put the object back on its stand."""
+        mujoco.mj_resetData(self.model, self.data)
+        self.command = self.hand.open.copy()
+        self.disturbance = np.zeros(6)  # force and torque at the object's centre, in world axes
+        self._gripped_for = 0.0
+        self._servos = None
+        if self.scene.servo == "sg90":
+            stall = -self.model.actuator_forcerange[self.parts.actuators, 0]
+            self._servos = Sg90(
+                self.command, stall / self.model.actuator_gainprm[self.parts.actuators, 0]
+            )
+        self.data.ctrl[self.parts.actuators] = self.command
+        mujoco.mj_forward(self.model, self.data)
+
+    def whole_steps(self, duration: float) -> float:
+        """The nearest duration that is a whole number of the model's steps."""
+        return max(round(duration / self.model.opt.timestep), 1) * self.model.opt.timestep
+
+    def step(self, duration: float) -> Contacts:
+        """Advance by about `duration` and return the contacts, in the object's frame."""
+        data, body = self.data, self.parts.object_body
+        dt = self.whole_steps(duration)
+        target = self.command
+        if self._servos:
+            target = self._servos.step(target, data.actuator_length[self.parts.actuators], dt)
+        data.ctrl[self.parts.actuators] = target
+        data.xfrc_applied[body] = self.disturbance
+        expected = data.time + dt
+        mujoco.mj_step(self.model, data, round(dt / self.model.opt.timestep))
+        if (
+            abs(data.time - expected) > 1e-6
+            or data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number
+        ):  # MuJoCo then resets itself
+            raise GraspCertError("the simulation diverged")
+        contacts = self._reader.read(
+            data, data.xipos[body], data.xmat[body].reshape(3, 3).T, OBJECT_FRAME
+        )
+        if not self.stand_clear:
+            self._move_stand(contacts, dt)
+        return contacts
+
+    @property
+    def stand_clear(self) -> bool:
+        """Whether the stand, if there is one, has left the object to the hand."""
+        return (
+            self.scene.stand is None
+            or self._gripped_for >= self.scene.stand.delay + STAND_TRAVEL_TIME
+        )
+
+    def object_pose(self) -> tuple[Floats, Floats]:
+        """World position of the object's centre of mass, and its quaternion (w first)."""
+        return self.data.xipos[self.parts.object_body].copy(), self.data.xquat[
+            self.parts.object_body
+        ].copy()
+
+    def joint_positions(self) -> Floats:
+        return self.data.qpos[self._joint_addresses]
+
+    def _move_stand(self, contacts: Contacts, dt: float) -> None:
+        """Withdraw once two fingers have touched the object for the stand's delay."""
+        assert self.scene.stand
+        fingers = {finger for finger in contacts.table[:, FINGER].tolist() if finger >= 0}
+        if len(fingers) >= 2 or self._gripped_for > self.scene.stand.delay:
+            self._gripped_for += dt
+        away = min(max((self._gripped_for - self.scene.stand.delay) / STAND_TRAVEL_TIME, 0.0), 1.0)
+        home = self.model.body(self.scene.stand.body).pos
+        self.data.mocap_pos[self.parts.stand] = home + away * np.array(self.scene.stand.withdraw)

@@ -1,0 +1,1 @@
+"""The controller stepped in lockstep with the simulator, and experiments built on that."""

@@ -1,0 +1,47 @@
+"""A load that rises until the object moves. The truth is the object's pose, never a certificate."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from grasp_cert.arrays import Floats
+from grasp_cert.studies.lockstep import TICK, Lockstep
+
+FAILURE_DISTANCE = 0.002  # m, relative to the palm
+FAILURE_ANGLE = math.radians(5)
+
+
+def displacement(start: tuple[Floats, Floats], pose: tuple[Floats, Floats]) -> tuple[float, float]:
+    """Distance and angle between two poses."""
+    return math.dist(start[0], pose[0]), 2 * math.acos(min(abs(float(start[1] @ pose[1])), 1.0))
+
+
+def ramp(loop: Lockstep, peak: Floats, duration: float, longest: float = 1.0) -> Iterator[float]:
+    """Raise the load by `peak` (a wrench) each `duration`, yielding its share of `peak` each tick.
+
+    It ends when the grasp fails, or at a share of `longest`.
+    """
+    start = loop.sim.object_pose()
+    for tick in range(1, round(longest * duration / TICK) + 1):
+        share = tick * TICK / duration
+        loop.sim.disturbance = share * peak
+        loop.tick()
+        distance, angle = displacement(start, loop.sim.object_pose())
+        if distance > FAILURE_DISTANCE or angle > FAILURE_ANGLE:
+            return
+        yield share
+
+
+def turn_gravity(loop: Lockstep, direction: Floats, duration: float) -> None:
+    """Swing gravity round to a new direction, as slowly turning the hand over would."""
+    gravity = loop.sim.model.opt.gravity
+    size = float(np.linalg.norm(gravity))
+    first, last = gravity / size, direction / np.linalg.norm(direction)
+    sideways = last - (first @ last) * first
+    if np.linalg.norm(sideways) < 1e-9:
+        sideways = np.cross(first, np.eye(3)[np.argmin(np.abs(first))])
+    sideways /= np.linalg.norm(sideways)
+    for angle in np.linspace(0, math.acos(np.clip(first @ last, -1, 1)), round(duration / TICK)):
+        gravity[:] = size * (math.cos(angle) * first + math.sin(angle) * sideways)
+        loop.tick()

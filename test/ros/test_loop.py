@@ -1,0 +1,91 @@
+"""The nodes as real processes over DDS."""
+
+import math
+import time
+
+import numpy as np
+import pytest
+
+pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
+
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import PoseStamped, Vector3, Vector3Stamped, Wrench, WrenchStamped
+from rcl_interfaces.srv import DescribeParameters, SetParameters
+from rclpy.parameter import Parameter
+from sensor_msgs.msg import JointState
+from support.ros import wait_for
+
+
+def position(graph):
+    point = graph.latest("object_pose").pose.position
+    return point.x, point.y, point.z
+
+
+@pytest.mark.parametrize("gate", [True, False])
+def test_the_gated_hand_keeps_an_object_that_the_ungated_one_loses(graph, gate):
+    graph.watch(PoseStamped, "object_pose")
+    graph.start_sim("cylinder", gate=gate)
+    graph.grasp()
+    start = position(graph)
+    for pull in np.linspace(0, 16, 150):
+        graph.publish("disturbance", WrenchStamped(wrench=Wrench(force=Vector3(y=float(pull)))))
+        time.sleep(0.02)
+    time.sleep(1.0)
+    moved = math.dist(position(graph), start)
+    assert moved < 0.003 if gate else moved > 0.05
+
+
+def test_the_certificate_is_unknown_until_clouds_arrive(graph):
+    graph.watch(Vector3Stamped, "grasp_margin")
+    graph.watch(DiagnosticArray, "grasp_certificate")
+    graph.start("certificate_node")
+    assert math.isnan(graph.latest("grasp_margin").vector.x)
+    assert graph.latest("grasp_certificate").status[0].message == "unknown"
+    graph.start("sim_node")
+    wait_for(lambda: graph.status("grasp_certificate")[0] == "no_contact", "a verdict")
+    assert graph.status("grasp_certificate")[1]["basis"] == "simulated"
+
+
+def test_goals_stop_resume_and_parameters(graph):
+    graph.watch(JointState, "tendon_command")
+    graph.start_sim("pinch")
+    graph.publish("hand_goal", JointState(name=["index"], position=[0.1]))
+    wait_for(
+        lambda: list(graph.latest("tendon_command").position) == pytest.approx([0.1, 0.09576]),
+        "the goal",
+    )
+
+    assert graph.call("stop").success
+    graph.wait_for_state("stopped")
+    assert "resume" in graph.call("grasp").message
+    assert graph.call("resume").success
+    graph.wait_for_state("idle")
+
+    def set_parameter(name, value):
+        request = SetParameters.Request(
+            parameters=[Parameter(name, value=value).to_parameter_msg()]
+        )
+        return graph.call("gripper_node/set_parameters", SetParameters, request).results[0]
+
+    assert not set_parameter("grip_force", -3).successful
+    assert set_parameter("grip_force", 3).successful
+    assert set_parameter("gate", False).successful
+    graph.wait_for_state("ungated")
+    request = DescribeParameters.Request(names=["grip_force"])
+    (described,) = graph.call(
+        "gripper_node/describe_parameters", DescribeParameters, request
+    ).descriptors
+    assert described.description.endswith("[N]")
+    assert described.floating_point_range[0].from_value == 0.1
+
+
+@pytest.mark.parametrize(
+    ("node", "parameters", "message"),
+    [
+        ("sim_node", {"scene": "cube"}, "choose from: box, cylinder, pinch, sphere"),
+        ("certificate_node", {"crush_force": -1.0}, "from 0.01 to 100000 N"),
+        ("gripper_node", {"gate": "maybe"}, "true or false"),
+    ],
+)
+def test_a_bad_parameter_is_refused(graph, node, parameters, message):
+    assert message in graph.refusal(node, **parameters)

@@ -1,0 +1,26 @@
+"""Lockstep loops that already hold their object."""
+
+from grasp_cert.scene import load_scene
+from grasp_cert.studies.lockstep import Lockstep
+
+
+def scene_with(name, certificate=None, **gate):
+    scene = load_scene(name)
+    return scene.model_copy(
+        update={"certificate": scene.certificate | (certificate or {}), "gate": scene.gate | gate}
+    )
+
+
+def holding(name, certificate=None, delay=0.01, **gate):
+    loop = Lockstep(scene_with(name, certificate, **gate), delay)
+    loop.grasp()
+    return loop
+
+
+def true_grip(loop):
+    """The largest normal force of any finger, straight from the simulator."""
+    table = loop.contacts.table
+    pressing = (table[:, 3:6] * table[:, 6:9]).sum(axis=1)
+    return max(
+        pressing[table[:, 16] == finger].sum() for finger in range(len(loop.sim.hand.fingers))
+    )

@@ -1,0 +1,149 @@
+"""Real node processes, and a probe that talks to them over DDS."""
+
+import os
+import subprocess
+import threading
+import time
+import uuid
+from collections import defaultdict
+
+import pytest
+
+rclpy = pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
+
+from diagnostic_msgs.msg import DiagnosticArray  # noqa: E402
+from rclpy.executors import SingleThreadedExecutor  # noqa: E402
+from std_srvs.srv import Trigger  # noqa: E402
+
+from grasp_cert.ros.graph import NodeSpec, parameter_file  # noqa: E402
+from grasp_cert.ros.loop import LATCHED  # noqa: E402
+from grasp_cert.ros.messages import status_values  # noqa: E402
+from grasp_cert.ros.supervisor import start_node, stop_nodes  # noqa: E402
+
+PATIENCE = float(
+    os.environ.get("GRASP_CERT_TEST_PATIENCE", 90)
+)  # s; a first start compiles the kernels
+
+
+def wait_for(condition, what, patience=PATIENCE, meanwhile=lambda: None):
+    deadline = time.monotonic() + patience
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        meanwhile()
+        time.sleep(0.02)
+    return result
+
+
+class Graph:
+    """Nodes in a namespace of their own. `seen[topic]` lists what the probe has received."""
+
+    def __init__(self):
+        self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
+        self.processes = {}
+        self.seen = defaultdict(list)
+        self.arrived = defaultdict(list)
+        self._publishers = {}
+        self._context = rclpy.Context()
+        rclpy.init(args=[], context=self._context)
+        self.node = rclpy.create_node(
+            "probe", namespace=self.namespace, context=self._context, start_parameter_services=False
+        )
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+        self._spinning = True
+        self._thread = threading.Thread(target=self._spin, daemon=True)
+        self._thread.start()
+        self.watch(DiagnosticArray, "gripper_state", LATCHED)
+
+    def _spin(self):
+        while self._spinning:
+            self._executor.spin_once(timeout_sec=0.05)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        stop_nodes(list(self.processes.values()))
+        self._spinning = False
+        self._thread.join()
+        self.node.destroy_node()
+        self._context.try_shutdown()
+
+    def start(self, executable, **parameters):
+        self.processes[executable] = start_node(
+            NodeSpec(executable, parameters), self.namespace, parameter_file(), {}
+        )
+
+    def refusal(self, executable, **parameters):
+        """What a node prints when it refuses to start."""
+        process = start_node(
+            NodeSpec(executable, parameters),
+            self.namespace,
+            parameter_file(),
+            {},
+            stderr=subprocess.PIPE,
+        )
+        self.processes[executable] = process
+        said = process.communicate(timeout=PATIENCE)[1].decode()
+        assert process.returncode == 2
+        assert "Traceback" not in said
+        return said
+
+    def start_sim(self, scene, **gripper):
+        self.start("sim_node", scene=scene)
+        self.start("certificate_node", scene=scene)
+        self.start("gripper_node", scene=scene, **gripper)
+        self.wait_for_state("idle", "ungated")
+
+    def watch(self, kind, topic, qos=10):
+        def keep(message):
+            self.arrived[topic].append(time.monotonic())
+            self.seen[topic].append(message)
+
+        self.node.create_subscription(kind, topic, keep, qos)
+
+    def latest(self, topic):
+        """The next message to arrive."""
+        count = len(self.seen[topic])
+        wait_for(lambda: len(self.seen[topic]) > count, topic)
+        return self.seen[topic][-1]
+
+    def publish(self, topic, message, qos=10):
+        if topic not in self._publishers:
+            self._publishers[topic] = self.node.create_publisher(type(message), topic, qos)
+            wait_for(self._publishers[topic].get_subscription_count, f"a subscriber to {topic}")
+            time.sleep(0.3)  # the other side must match too
+        self._publishers[topic].publish(message)
+
+    def call(self, name, kind=Trigger, request=None):
+        client = self.node.create_client(kind, name)
+        wait_for(client.service_is_ready, f"the service {name}")
+        for _ in range(10):  # a call made during discovery can be lost
+            answered = threading.Event()
+            future = client.call_async(request or kind.Request())
+            future.add_done_callback(lambda _, answered=answered: answered.set())
+            if answered.wait(2):
+                return future.result()
+        raise AssertionError(f"{name} did not answer")
+
+    def status(self, topic):
+        """The message and values of the last status on a topic."""
+        if not self.seen[topic]:
+            return "", {}
+        last = self.seen[topic][-1]
+        return last.status[0].message, status_values(last)
+
+    def wait_for_state(self, *actions):
+        wait_for(lambda: self.status("gripper_state")[0] in actions, f"the gate to be {actions}")
+
+    def grasp(self):
+        count = len(self.seen["gripper_state"])
+        wait_for(lambda: self.call("grasp").success, "grasp to be accepted")
+        wait_for(
+            lambda: any(
+                m.status[0].message == "closing" for m in self.seen["gripper_state"][count:]
+            ),
+            "closing",
+        )
+        self.wait_for_state("holding", "ungated")
+        time.sleep(1.0)  # the stand withdraws
