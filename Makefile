@@ -10,7 +10,7 @@ else
 endif
 INSTALLED := .venv/installed-$(or $(ROS_DISTRO),wheels)
 
-.PHONY: install demo test lint bench lock
+.PHONY: install demo test lint bench firmware lock
 
 install: $(INSTALLED)
 
@@ -36,6 +36,9 @@ test: lint
 
 bench: install
 	$(BIN)/python -m benchmarks $(ARGS)
+
+firmware:
+	$(MAKE) -C firmware sketch
 
 # Needs uv. Run it after changing the requirements in setup.py.
 lock:

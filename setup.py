@@ -4,8 +4,16 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-NODES = ["sim_node", "certificate_node", "gripper_node", "demo_node"]
-SHARED = ["config", "launch", "urdf_mjcf"]
+NODES = [
+    "sim_node",
+    "certificate_node",
+    "gripper_node",
+    "servo_bridge_node",
+    "fingertip_node",
+    "emulator_node",
+    "console_node",
+]
+SHARED = ["config", "firmware", "launch", "urdf_mjcf"]
 MESSAGES = [
     "diagnostic-msgs",
     "geometry-msgs",

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from grasp_cert.arrays import Floats
+from grasp_cert.certificate.result import Certificate
 from grasp_cert.errors import GraspCertError
 
 
@@ -59,3 +60,12 @@ class Hand:
                     f"{actuator.name} must be from {actuator.open:g} to {actuator.closed:g}, not {command:g}"
                 )
         return commands
+
+    def forces(self, certificate: Certificate) -> Floats:
+        """Normal force on each actuator's most loaded finger."""
+        by_finger = certificate.finger_forces
+        if len(by_finger) < len(self.fingers) or not any(by_finger):  # unlabelled: it could be any
+            return np.full(len(self.actuators), certificate.grip_force)
+        return np.array(
+            [max(by_finger[finger] for finger in actuator.fingers) for actuator in self.actuators]
+        )

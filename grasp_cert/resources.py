@@ -1,5 +1,7 @@
-"""Where the models, config and launch files are."""
+"""Where the models, config and launch files are, and where compiled code is kept."""
 
+import os
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -15,3 +17,18 @@ def share() -> Path:
         if (folder / "urdf_mjcf").is_dir():
             return folder
     raise GraspCertError(f"no share/grasp_cert folder above {package}; install grasp_cert again")
+
+
+def cache_folder(name: str) -> Path | None:
+    """A folder of ours in the user's cache, or None where that cannot be written."""
+    root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return writable(Path(root, "grasp_cert", name))
+
+
+def writable(folder: Path) -> Path | None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder

@@ -33,6 +33,7 @@ class ActuatorEntry(Section):
 class FingerEntry(Section):
     bodies: list[str] = Field(min_length=1)
     actuators: dict[str, ActuatorEntry] = Field(min_length=1)
+    tip: str | None = None  # a site whose z axis points out of the fingertip's sensor
 
 
 class StandEntry(Section):

@@ -1,7 +1,12 @@
-"""A live status line, and a summary under it."""
+"""A live status line, and single key presses."""
 
+import atexit
 import math
+import os
+import select
+import termios
 import time
+import tty
 from collections.abc import Mapping
 
 from rich.console import Console
@@ -9,31 +14,52 @@ from rich.live import Live
 from rich.text import Text
 
 LOG_PERIOD = 1.0  # s between lines when the output is not a terminal
+STDIN = 0
 
 
-class StatusDisplay:
+class Terminal:
     """Rewrites one line on a terminal; elsewhere, such as under `ros2 launch`, prints lines."""
 
     def __init__(self) -> None:
-        console = Console()
+        self._console = Console(highlight=False, markup=False, soft_wrap=True)
         self._live = (
-            Live(console=console, auto_refresh=False, transient=True)
-            if console.is_terminal
+            Live(console=self._console, auto_refresh=False, transient=True)
+            if self._console.is_terminal
             else None
         )
-        self._printed_at = -math.inf
+        self._shown, self._printed_at = "", -math.inf
+        self._modes = termios.tcgetattr(STDIN) if os.isatty(STDIN) else None
+        self.has_keyboard = self._modes is not None
+        if self.has_keyboard:
+            tty.setcbreak(STDIN)
+        atexit.register(self.close)
+
+    def key(self) -> str:
+        """The next key pressed; empty if there is none yet."""
+        if self.has_keyboard and select.select([STDIN], [], [], 0)[0]:
+            return os.read(STDIN, 1).decode(errors="ignore").replace("\r", "\n")
+        return ""
+
+    def say(self, text: str) -> None:
+        self._console.print(text)
 
     def show(self, line: str) -> None:
-        if self._live:
+        if self._live and line != self._shown:
             self._live.start()
-            self._live.update(Text(line), refresh=True)
-        elif time.monotonic() - self._printed_at >= LOG_PERIOD:
+            self._live.update(Text(line, overflow="fold", no_wrap=False), refresh=True)
+        elif not self._live and time.monotonic() - self._printed_at >= LOG_PERIOD:
             self._printed_at = time.monotonic()
             print(line, flush=True)
+        self._shown = line
 
-    def close(self, summary: Mapping[str, str]) -> None:
+    def close(self) -> None:
         if self._live:
             self._live.stop()
+        if self._modes and os.isatty(STDIN):
+            termios.tcsetattr(STDIN, termios.TCSANOW, self._modes)
+
+    def end_with(self, summary: Mapping[str, str]) -> None:
+        self.close()
         print(
             "Summary",
             *(f"  {name:13}{value}" for name, value in summary.items()),

@@ -11,7 +11,10 @@ def generate_launch_description() -> LaunchDescription:
     return describe(
         sim_graph,
         {
-            "scene": (DEFAULT_SCENE, "cylinder, box, sphere, pinch or the path of a scene file"),
+            "scene": (
+                DEFAULT_SCENE,
+                "cylinder, box, sphere, pinch, fingertip or the path of a scene file",
+            ),
             "gate": (True, "Without the gate the grip is fixed"),
         },
     )

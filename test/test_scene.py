@@ -15,7 +15,9 @@ def test_a_scene_extends_a_shipped_one_setting_by_setting(tmp_path):
 
 
 def test_an_unknown_scene_lists_the_shipped_ones():
-    with pytest.raises(GraspCertError, match="choose from: box, cylinder, pinch, sphere"):
+    with pytest.raises(
+        GraspCertError, match="choose from: box, cylinder, fingertip, pinch, sphere"
+    ):
         load_scene("cube")
 
 

@@ -34,6 +34,7 @@
               <joint name="thumb_distal" class="distal"/>
               <geom fromto="0 0 0 0.022 0 0" class="link"/>
               <site name="thumb_5" pos="0.007 0 0.005"/>
+              <site name="thumb_tip" pos="0.0254 0 0.0073" euler="0 25 0"/>
             </body>
           </body>
         </body>
@@ -55,6 +56,7 @@
               <joint name="index_distal" class="distal"/>
               <geom fromto="0 0 0 0.02 0 0" class="link"/>
               <site name="index_5" pos="0.007 0 0.005"/>
+              <site name="index_tip" pos="0.0234 0 0.0073" euler="0 25 0"/>
             </body>
           </body>
         </body>
@@ -76,6 +78,7 @@
               <joint name="middle_distal" class="distal"/>
               <geom fromto="0 0 0 0.02 0 0" class="link"/>
               <site name="middle_5" pos="0.007 0 0.005"/>
+              <site name="middle_tip" pos="0.0234 0 0.0073" euler="0 25 0"/>
             </body>
           </body>
         </body>
@@ -97,6 +100,7 @@
               <joint name="ring_distal" class="distal"/>
               <geom fromto="0 0 0 0.02 0 0" class="link"/>
               <site name="ring_5" pos="0.007 0 0.005"/>
+              <site name="ring_tip" pos="0.0234 0 0.0073" euler="0 25 0"/>
             </body>
           </body>
         </body>
@@ -118,6 +122,7 @@
               <joint name="pinky_distal" class="distal"/>
               <geom fromto="0 0 0 0.02 0 0" class="link"/>
               <site name="pinky_5" pos="0.007 0 0.005"/>
+              <site name="pinky_tip" pos="0.0234 0 0.0073" euler="0 25 0"/>
             </body>
           </body>
         </body>

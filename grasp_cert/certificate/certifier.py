@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from grasp_cert.arrays import Floats
+from grasp_cert.certificate.assumed_load import worst_load_factor
 from grasp_cert.certificate.bracket import bracket
 from grasp_cert.certificate.capacity import (
     ROWS,
@@ -14,6 +15,7 @@ from grasp_cert.certificate.capacity import (
 )
 from grasp_cert.certificate.cones import store_generators
 from grasp_cert.certificate.contacts import (
+    ASSUMED_LOAD,
     BASES,
     FIELDS,
     MAX_CONTACTS,
@@ -49,9 +51,12 @@ class Certifier:
         self._demand = Trend()
         self._time = math.nan
         normals = np.array([[1.0, 0, 0], [-1.0, 0, 0]])
-        self.update(
-            Contacts.from_arrays(-0.02 * normals, normals, 1e4 * normals, mu=1, mu_torsion=0.01)
-        )
+        for basis in range(2):
+            self.update(
+                Contacts.from_arrays(
+                    -0.02 * normals, normals, 1e4 * normals, mu=1, mu_torsion=0.01, basis=basis
+                )
+            )
 
     def update(self, contacts: Contacts, time: float = math.nan) -> Certificate:
         """The certificate for these contacts. With `time` (s), a rising load is anticipated.
@@ -89,7 +94,18 @@ class Certifier:
             )
             program = (self._tableau, survey.cones, survey.caps, count, 1 - settings.mu_uncertainty)
             closed = rank == 6 and upper > 0 and stays_closed(*program)
-            factor = load_factor(*program, net, TOLERANCE)
+            if basis == ASSUMED_LOAD:
+                factor = worst_load_factor(
+                    *program,
+                    settings.assumed_load,
+                    settings.assumed_torque / settings.torque_length,
+                )
+                net, friction_used = (
+                    (settings.assumed_load, 0, 0),
+                    max(friction_used, settings.assumed_load),
+                )
+            else:
+                factor = load_factor(*program, net, TOLERANCE)
         rate = self._demand.update(min(factor, 2) * grip, dt)
         forces = survey.finger_forces.tolist()
         certificate = Certificate(

@@ -2,13 +2,14 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+
+from grasp_cert.resources import cache_folder, writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -42,12 +43,7 @@ def _cache_folder() -> str | None:
     """
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     digest = hashlib.sha256(b"".join(text for text in sources if b"certificate.jit" in text))
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache)
-    folder = root / "grasp_cert" / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return str(folder)
+    name = f"kernels-{digest.hexdigest()[:16]}"
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    folder = writable(Path(chosen, "grasp_cert", name)) if chosen else cache_folder(name)
+    return str(folder) if folder else None

@@ -17,6 +17,16 @@ class CertificateSettings(Settings):
     mu_uncertainty: float = number(0.1, "", 0, 0.9, "Share by which true friction may be lower")
     force_error: float = number(0.0, "N", 0, 1e3, "Force error bound where a cloud gives none")
     basis: str = option("measured", "What the forces rest on where a cloud does not say", BASES)
+    assumed_load: float = number(
+        1.0,
+        "N",
+        0,
+        1e5,
+        "Where shear is unobserved: the worst force, weight included, in any direction",
+    )
+    assumed_torque: float = number(
+        0.0, "N m", 0, 1e4, "Where shear is unobserved: the worst torque, about any axis"
+    )
     contact_stiffness: float = number(
         5000.0, "N/m", 1, 1e9, "Least contact stiffness, where a cloud gives no depth or energy"
     )

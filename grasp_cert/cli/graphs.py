@@ -5,15 +5,17 @@ from typing import Annotated
 
 import typer
 
+from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.graph import (
     NO_ROS,
     NodeSpec,
     absolute_namespace,
     discovery_environment,
+    hand_graph,
     parameter_file,
     sim_graph,
 )
-from grasp_cert.ros.node_settings import DEFAULT_SCENE, DemoNodeSettings
+from grasp_cert.ros.node_settings import DEFAULT_SCENE, ConsoleNodeSettings
 from grasp_cert.ros.supervisor import run_graph
 
 Duration = Annotated[
@@ -29,7 +31,10 @@ Network = Annotated[bool, typer.Option("--network", help="Let other machines dis
 
 def demo(
     scene: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="cylinder, box, sphere, pinch or a scene file.")
+        str,
+        typer.Option(
+            metavar="NAME|FILE", help="cylinder, box, sphere, pinch, fingertip or a scene file."
+        ),
     ] = DEFAULT_SCENE,
     duration: Duration = 0.0,
     gate: Annotated[bool, typer.Option(help="Without the gate the grip is fixed.")] = True,
@@ -40,7 +45,7 @@ def demo(
     """Run the simulated hand: it closes, holds against a rising pull, and releases."""
     from grasp_cert.scene import load_scene
 
-    DemoNodeSettings(duration=duration)
+    ConsoleNodeSettings(duration=duration)
     loaded = load_scene(scene)
     if find_spec("rclpy"):
         _run(sim_graph(scene, gate, duration), namespace, params, network)
@@ -49,6 +54,28 @@ def demo(
 
         print(f"{NO_ROS}\nRunning the same controller in lockstep, with no topics.", flush=True)
         run_demo(loaded, gate, duration)
+
+
+def hand(
+    config: Annotated[
+        str,
+        typer.Option(metavar="FILE", help="Hand file; by default the one that `calibrate` wrote."),
+    ] = "",
+    emulate: Annotated[
+        bool,
+        typer.Option("--emulate", help="Run the firmware under simavr against a simulated hand."),
+    ] = False,
+    duration: Duration = 0.0,
+    namespace: Namespace = "",
+    params: Params = "",
+    network: Network = False,
+) -> None:
+    """Run a servo hand under the certificate. It starts disarmed."""
+    ConsoleNodeSettings(duration=duration)
+    graph = hand_graph(config, emulate, duration)
+    if not find_spec("rclpy"):
+        raise GraspCertError(NO_ROS)
+    _run(graph, namespace, params, network)
 
 
 def _run(graph: list[NodeSpec], namespace: str, params: str, network: bool) -> None:

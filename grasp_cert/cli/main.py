@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from grasp_cert.cli import graphs
+from grasp_cert.cli import calibrate, graphs
 from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.graph import BAD_INPUT
 
@@ -15,11 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(graphs.demo)
-
-
-@app.callback()
-def _subcommands() -> None:
-    pass
+app.command()(graphs.hand)
+app.command()(calibrate.calibrate)
 
 
 def main() -> None:

@@ -37,23 +37,24 @@ class DemoScript:
             self._peak_energy = max(self._peak_energy, certificate.stored_energy)
 
     def advance(self, now: float) -> None:
-        """Play on to this time. A stopped hand pauses the script."""
+        """Play on to this time. A stopped or disarmed hand pauses the script."""
         self._now = now
-        if self.gate.action != "stopped":
+        if self.gate.action not in ("stopped", "disarmed"):
             next(self._steps)
 
     def status(self) -> str:
         return f"{self.phase:9} pull {np.linalg.norm(self.pull):4.1f} N  {status_line(self.certificate, self.gate)}"
 
-    def summary(self) -> dict[str, str]:
+    def summary(self, pulled: bool = True) -> dict[str, str]:
         outcome = (
             f"object lost in {self._lost} of {self._grasps} grasps" if self._lost else "object kept"
         )
-        return {
+        lines = {
             "load held": f"{self._held_load:.1f} N of {np.linalg.norm(self._peak):.1f} N ({outcome if self._grasps else 'no grasp yet'})",
             "peak force": f"{self._peak_force:.1f} N",
             "peak energy": f"{1000 * self._peak_energy:.0f} mJ",
         }
+        return {name: text for name, text in lines.items() if pulled or name != "load held"}
 
     def _play(self) -> Iterator[None]:
         while True:

@@ -134,20 +134,6 @@ class Gate:
             return f"no certificate for over {self.settings.timeout * 1000:g} ms"
         return ""
 
-    def _forces(self) -> Floats:
-        """Normal force on each actuator's most loaded finger."""
-        by_finger = self._certificate.finger_forces
-        if len(by_finger) < len(self.hand.fingers) or not any(
-            by_finger
-        ):  # unlabelled contacts could be on any finger
-            return np.full(len(self._flexion), self._certificate.grip_force)
-        return np.array(
-            [
-                max(by_finger[finger] for finger in actuator.fingers)
-                for actuator in self.hand.actuators
-            ]
-        )
-
     def _release(self, blind: str, dt: float) -> Floats:
         loaded = bool(blind) or self._certificate.grip_force > TOUCH
         self.state = GateState("releasing", "unloading gently" if loaded else "opening")
@@ -164,7 +150,7 @@ class Gate:
 
     def _close(self, felt: Floats, dt: float) -> Floats:
         # Aim for half of what is missing: the opposing finger supplies the other half.
-        missing = self.settings.grip_force - self._forces()
+        missing = self.settings.grip_force - self.hand.forces(self._certificate)
         aim = np.maximum(missing / 2, CREEP * self.settings.grip_force) * (
             missing > CREEP * self.settings.grip_force
         )
@@ -179,7 +165,11 @@ class Gate:
             self._task, self._goal = "follow", self._flexion.copy()
 
     def _follow(self, felt: Floats, now: float, dt: float) -> Floats:
-        certificate, settings, forces = self._certificate, self.settings, self._forces()
+        certificate, settings, forces = (
+            self._certificate,
+            self.settings,
+            self.hand.forces(self._certificate),
+        )
         pressing = forces > TOUCH
         fastest = settings.max_speed * dt
         to_goal = self._goal - self._flexion

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from sensor_msgs.msg import JointState
 
 from grasp_cert.arrays import Floats
-from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.messages import header_now, joint_message, updated_commands
 
-STATE_PERIOD = 0.05  # s
+DISARMED = "disarmed"  # stands for the run while commands move nothing
 
 
 class ActuatorPort:
@@ -27,23 +26,28 @@ class ActuatorPort:
         in_force: Callable[[], Floats],
         apply: Callable[[Floats], None],
         wake: bool,
+        period: float = 0.02,
     ) -> None:
         self._node, self._names, self._in_force, self._apply = node, names, in_force, apply
         self._states = node.create_publisher(JointState, "tendon_state", 1)
         self.feed = node.feed(JointState, "tendon_command", self._on_command, depth=2, wake=wake)
         self.begin_run()
-        node.every(STATE_PERIOD, self._report)
+        node.every(period, self._report)
 
     def begin_run(self) -> None:
         self._run = f"run_{uuid.uuid4().hex[:8]}"
 
+    def end_run(self) -> None:
+        self._run = DISARMED
+
+    @property
+    def in_run(self) -> bool:
+        return self._run != DISARMED
+
     def _on_command(self, message: JointState) -> None:
         run = message.header.frame_id
         if run == self._run or not run.startswith("run_"):
-            try:
-                self._apply(updated_commands(message, self._names, self._in_force()))
-            except GraspCertError as error:
-                self._node.complain(f"tendon_command refused: {error}")
+            self._apply(updated_commands(message, self._names, self._in_force()))
 
     def _report(self) -> None:
         self._states.publish(

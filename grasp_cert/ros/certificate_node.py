@@ -10,7 +10,7 @@ from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.certificate.settings import CertificateSettings
 from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.cloud import decode_cloud
-from grasp_cert.ros.health import feed_health, report_health
+from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.messages import CertificatePublisher, header_now
 from grasp_cert.ros.node_settings import DEFAULT_SCENE, CertificateNodeSettings
@@ -31,9 +31,7 @@ class CertificateNode(LoopNode):
         self._timeout = own.timeout
         self._last_cloud = -math.inf
         self._output = CertificatePublisher(self, list(scene.fingers))
-        report_health(
-            self, feed_health(self.feed(PointCloud2, "contact_wrenches", self._on_cloud, BACKLOG))
-        )
+        report_drops(self, self.feed(PointCloud2, "contact_wrenches", self._on_cloud, BACKLOG))
         self.every(UNKNOWN_PERIOD, self._say_if_silent)
 
     def _configure(self, settings: CertificateSettings) -> None:

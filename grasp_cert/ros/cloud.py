@@ -11,7 +11,14 @@ from grasp_cert.errors import GraspCertError
 # PointField.datatype
 _TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8", 9: "i8", 10: "u8"}
 _DATATYPES = {code: number for number, code in _TYPES.items()}
-_WRITTEN_AS = {"x": "f4", "y": "f4", "z": "f4", "basis": "i2", "finger": "i2"}  # rviz needs FLOAT32
+_WRITTEN_AS = {
+    "x": "f4",
+    "y": "f4",
+    "z": "f4",
+    "basis": "i2",
+    "finger": "i2",
+    "link": "i4",
+}  # rviz needs FLOAT32
 _ROW = np.dtype([(name, "f8") for name in FIELDS])
 
 

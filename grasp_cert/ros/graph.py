@@ -1,11 +1,11 @@
-"""The one description of each graph, for `ros2 launch` and for `grasp-cert` alike.
-
-It needs only the standard library, because `ros2 launch` may run in another Python than the nodes.
-"""
+"""The one description of each graph, for `ros2 launch` and for `grasp-cert` alike."""
 
 import os
 import re
 import sys
+import tempfile
+import uuid
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +16,17 @@ BAD_INPUT = 2  # a node that exits with this code ends the whole graph
 NO_ROS = 'ROS 2 was not found. Source a ROS 2 install, or add the wheels: pip install ".[ros]"'
 
 
+# An empty cloud has no point to carry its basis.
+BASIS_OF = {"twin": "simulated", "fsr": "assumed_load"}
+
+
 class NodeSpec(NamedTuple):
     """One process of a graph."""
 
     executable: str
-    parameters: dict[str, str | bool | float]
-    leads: bool = False  # the graph ends when it does
+    parameters: Mapping[str, str | bool | float]
+    leads: bool = False  # the graph ends when it does, and it has the keyboard
+    moved: Mapping[str, str] = {}  # remapped names
 
     def command(self) -> list[str]:
         """How to start it from this Python, wherever the installer put the scripts."""
@@ -40,9 +45,44 @@ def sim_graph(scene: str, gate: bool, duration: float) -> list[NodeSpec]:
     """The sim demo."""
     return [
         NodeSpec("sim_node", {"scene": scene}),
-        NodeSpec("certificate_node", {"scene": scene}),
+        NodeSpec("certificate_node", {"scene": scene, "basis": "simulated"}),
         NodeSpec("gripper_node", {"scene": scene, "gate": gate}),
-        NodeSpec("demo_node", {"scene": scene, "duration": duration}, leads=True),
+        NodeSpec(
+            "console_node", {"scene": scene, "script": True, "duration": duration}, leads=True
+        ),
+    ]
+
+
+def hand_graph(config: str, emulate: bool, duration: float) -> list[NodeSpec]:
+    """A servo hand. Its hand file decides where the contacts come from."""
+    from grasp_cert.hardware.config import load_config, locate
+
+    path = locate(config, emulate)
+    hand = load_config(path)
+    hand.load_scene()
+    file, scene = {"config": str(path)}, {"scene": hand.scene}
+    wiring: dict[str, str | bool | float] = dict(file)
+    if emulate:
+        if hand.board.type != "arduino":
+            raise GraspCertError("only the Arduino can be emulated")
+        wiring["port"] = os.path.join(tempfile.gettempdir(), f"grasp_cert_{uuid.uuid4().hex[:12]}")
+    nodes = [NodeSpec("emulator_node", wiring)] if emulate else []
+    nodes.append(NodeSpec("servo_bridge_node", wiring))
+    if hand.contacts == "twin":
+        # The emulated hand already publishes the poses and takes the loads.
+        hidden = ("joint_states", "object_pose", "disturbance", "reset") if emulate else ()
+        nodes.append(
+            NodeSpec(
+                "sim_node", {**scene, "twin": True}, moved={name: f"twin/{name}" for name in hidden}
+            )
+        )
+    elif hand.contacts != "external":
+        nodes.append(NodeSpec("fingertip_node", file))
+    return [
+        *nodes,
+        NodeSpec("certificate_node", {**scene, "basis": BASIS_OF.get(hand.contacts, "measured")}),
+        NodeSpec("gripper_node", {**scene, "latency": hand.latency}),
+        NodeSpec("console_node", {**scene, "script": emulate, "duration": duration}, leads=True),
     ]
 
 

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
@@ -10,7 +11,8 @@ from sensor_msgs.msg import JointState
 from grasp_cert.control.gate import Gate, GateState
 from grasp_cert.control.settings import GateSettings
 from grasp_cert.errors import GraspCertError
-from grasp_cert.ros.health import feed_health, report_health
+from grasp_cert.ros.actuator_port import DISARMED
+from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LATCHED, LoopNode
 from grasp_cert.ros.messages import (
     OK,
@@ -32,6 +34,8 @@ REPEAT = 0.02  # s after which an unchanged command is sent again
 STATE_GAP = 0.02  # s between state messages at the least
 SEARCH_TIME = 2.0  # s to look for actuators before taking the hand to be open
 WAITING = GateState("waiting", "for the sim or the bridge to say on tendon_state where the hand is")
+NOT_ARMED = GateState("disarmed", "the servos are not armed; call resume, and see /diagnostics")
+CUT_OFF = GateState("stale", "holding: the sim or the bridge has fallen silent on tendon_state")
 
 
 class GripperNode(LoopNode):
@@ -43,43 +47,40 @@ class GripperNode(LoopNode):
         self._search_until = time.monotonic() + SEARCH_TIME
         self._sent = np.empty(0)
         self._told: GateState | None = None
-        self._sent_at = self._told_at = self._stepped_at = -math.inf
+        self._state_at = self._sent_at = self._told_at = self._stepped_at = -math.inf
         self._commands = self.create_publisher(JointState, "tendon_command", 1)
         self._states = self.create_publisher(DiagnosticArray, "gripper_state", LATCHED)
         latch = StopLatch(
             self, lambda stopped: self._gate.stop() if stopped else self._gate.resume()
         )
-        self.offer("grasp", self._gate.grasp)
+        self.offer("grasp", lambda: self._when_armed(self._gate.grasp))
         self.offer("release", self._gate.release)
         self.offer("stop", lambda: latch.announce(True))
         self.offer("resume", lambda: latch.announce(False))
         self.feed(JointState, "hand_goal", self._on_goal, depth=8)
         self.feed(JointState, "tendon_state", self._on_tendon_state)
-        report_health(
-            self, feed_health(self.feed(DiagnosticArray, "grasp_certificate", self._on_certificate))
-        )
+        report_drops(self, self.feed(DiagnosticArray, "grasp_certificate", self._on_certificate))
         self.every(TICK, self._step_if_idle)
 
     def _configure(self, settings: GateSettings) -> None:
         self._gate.settings = settings
 
     def _on_goal(self, message: JointState) -> None:
-        try:
-            self._gate.set_goal(named_positions(message))
-        except GraspCertError as error:
-            self.complain(f"hand_goal refused: {error}")
+        self._when_armed(lambda: self._gate.set_goal(named_positions(message)))
+
+    def _when_armed(self, request: Callable[[], None]) -> None:
+        if self._run == DISARMED:
+            raise GraspCertError(NOT_ARMED.reason)
+        request()
 
     def _on_tendon_state(self, message: JointState) -> None:
-        if message.header.frame_id == self._run:
-            return
-        hand = self._gate.hand
-        try:
+        self._state_at = time.monotonic()
+        if message.header.frame_id != self._run:
+            hand = self._gate.hand
             self._gate.start_from(
                 updated_commands(message, hand.actuator_names, hand.open), keep_task=not self._run
             )
             self._run = message.header.frame_id
-        except GraspCertError as error:
-            self.complain(f"tendon_state refused: {error}")
 
     def _on_certificate(self, message: DiagnosticArray) -> None:
         now = time.monotonic()
@@ -98,6 +99,11 @@ class GripperNode(LoopNode):
                 self._tell(WAITING, now)
                 return
             self._run = ""
+        if self._run == DISARMED or (
+            self._run and now - self._state_at > self._gate.settings.timeout
+        ):
+            self._tell(NOT_ARMED if self._run == DISARMED else CUT_OFF, now)
+            return
         commands = self._gate.step(now)
         if now - self._sent_at >= REPEAT or commands.tobytes() != self._sent.tobytes():
             self._sent, self._sent_at = commands, now
@@ -109,7 +115,11 @@ class GripperNode(LoopNode):
     def _tell(self, state: GateState, now: float) -> None:
         if state != self._told and now - self._told_at >= STATE_GAP:
             self._told, self._told_at = state, now
-            level = WARN if state.action in ("waiting", "stale", "stopped", "limited") else OK
+            level = (
+                WARN
+                if state.action in ("waiting", "disarmed", "stale", "stopped", "limited")
+                else OK
+            )
             self._states.publish(
                 status_message(self, level, state.action, {"reason": state.reason})
             )

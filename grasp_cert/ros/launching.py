@@ -78,7 +78,12 @@ def _node(spec: NodeSpec, file: str, shared: dict[str, Any]) -> Node:
         for name, value in spec.parameters.items()
     }
     return Node(
-        **_program(spec), **shared, parameters=[file, values], output="screen", on_exit=on_exit
+        **_program(spec),
+        **shared,
+        parameters=[file, values],
+        remappings=list(spec.moved.items()),
+        output="screen",
+        on_exit=on_exit,
     )
 
 

@@ -89,6 +89,7 @@ class LoopNode(Node):
         A best-effort subscription hears reliable and best-effort publishers alike.
         """
         qos = QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+        handle = self._logging_refusals(topic, handle)
         feed = Feed(
             self.create_subscription(kind, topic, handle, qos, callback_group=self._hidden),
             handle,
@@ -103,14 +104,12 @@ class LoopNode(Node):
         self._periodic.append(_Periodic(period, action, time.monotonic()))
 
     def listen(self, kind: type, topic: str, handle: Callable[[Any], None], qos: Any = 10) -> None:
-        """Subscribe to a rare topic. A refused message is logged."""
+        """Subscribe to a rare topic."""
+        handle = self._logging_refusals(topic, handle)
 
         def callback(message: Any) -> None:
             with self.lock:
-                try:
-                    handle(message)
-                except GraspCertError as error:
-                    self.complain(f"{topic} refused: {error}")
+                handle(message)
 
         self.create_subscription(kind, topic, callback, qos)
 
@@ -150,6 +149,15 @@ class LoopNode(Node):
                 for feed in ready:
                     feed.drain()
                 self._run_due()
+
+    def _logging_refusals(self, topic: str, handle: Callable[[Any], None]) -> Callable[[Any], None]:
+        def careful(message: Any) -> None:
+            try:
+                handle(message)
+            except GraspCertError as error:
+                self.complain(f"{topic} refused: {error}")
+
+        return careful
 
     def _wait(self, waits: Any, pause: float) -> list[Feed]:
         if not self._feeds:

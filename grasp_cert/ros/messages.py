@@ -9,7 +9,7 @@ from typing import Any
 
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Vector3Stamped
+from geometry_msgs.msg import Vector3, Vector3Stamped, Wrench, WrenchStamped
 from rclpy.node import Node
 from sensor_msgs.msg import JointState, PointCloud2, PointField
 from std_msgs.msg import Header
@@ -68,6 +68,18 @@ def joint_message(header: Header, names: Sequence[str], positions: Floats) -> Jo
     return JointState(
         header=header, name=list(names), position=array.array("d", positions.tobytes())
     )
+
+
+def wrench_message(header: Header, wrench: Floats) -> WrenchStamped:
+    x, y, z, i, j, k = wrench.tolist()
+    return WrenchStamped(
+        header=header, wrench=Wrench(force=Vector3(x=x, y=y, z=z), torque=Vector3(x=i, y=j, z=k))
+    )
+
+
+def wrench_values(message: WrenchStamped) -> tuple[float, ...]:
+    force, torque = message.wrench.force, message.wrench.torque
+    return force.x, force.y, force.z, torque.x, torque.y, torque.z
 
 
 def named_positions(message: JointState) -> dict[str, float]:

@@ -16,6 +16,7 @@ class SceneChoice(Settings):
 @dataclass(frozen=True, kw_only=True)
 class SimNodeSettings(SceneChoice):
     rate: float = number(500.0, "Hz", 10, 2000, "Clouds published each second")
+    twin: bool = option(False, "Mirror the bridge's `tendon_state` instead of taking commands")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,10 +28,19 @@ class CertificateNodeSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DemoNodeSettings(SceneChoice):
-    duration: float = number(
-        0.0, "s", 0, 1e7, "Length of the demo once the nodes are up; 0 for no end"
-    )
+class HandChoice(Settings):
+    config: str = option("", "Path of the hand file; empty for the one that calibration wrote")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BridgeNodeSettings(HandChoice):
+    port: str = option("", "Serial port, in place of the hand file's")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConsoleNodeSettings(SceneChoice):
+    script: bool = option(False, "Play the demo: grasp, pull, release, and again")
+    duration: float = number(0.0, "s", 0, 1e7, "Time to run once the nodes are up; 0 for no end")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,6 @@
 """The `stopped` topic, which outlives any one node."""
 
 from collections.abc import Callable
-from typing import Any
 
 from std_msgs.msg import Bool
 
@@ -15,33 +14,29 @@ class StopLatch:
     resumes. Whoever hears it withdraws their own latch; an echo could answer back for ever.
     """
 
-    def __init__(self, node: LoopNode, on_change: Callable[[bool], None]) -> None:
+    def __init__(self, node: LoopNode, obey: Callable[[bool], None]) -> None:
         self.stopped = False
-        self._node = node
-        self._on_change = on_change
-        self._publisher: Any = None
-        node.listen(Bool, "stopped", lambda message: self._hear(message.data))
-        node.listen(
-            Bool, "stopped", lambda message: self._hear(message.data or self.stopped), LATCHED
-        )
+        self._node, self._obey = node, obey
+        self._publisher = node.create_publisher(Bool, "stopped", LATCHED)
+        node.listen(Bool, "stopped", self._hear_live)
+        node.listen(Bool, "stopped", self._hear_latched, LATCHED)
 
     def announce(self, stopped: bool) -> None:
         """Stop or resume this node, and tell the others."""
-        if self._publisher is None:
-            self._publisher = self._node.create_publisher(Bool, "stopped", LATCHED)
         self._publisher.publish(Bool(data=stopped))
-        self._set(stopped)
-
-    def _hear(self, stopped: bool) -> None:
-        if stopped == self.stopped:
-            return
-        if stopped:
-            self.announce(True)
-        else:
-            self._node.destroy_publisher(self._publisher)
-            self._publisher = None
-            self._set(False)
-
-    def _set(self, stopped: bool) -> None:
         self.stopped = stopped
-        self._on_change(stopped)
+        self._obey(stopped)
+
+    def _hear_latched(self, message: Bool) -> None:
+        if message.data and not self.stopped:
+            self.announce(True)
+
+    def _hear_live(self, message: Bool) -> None:
+        if message.data:
+            self._hear_latched(message)
+            return
+        if self.stopped:
+            self._node.destroy_publisher(self._publisher)
+            self._publisher = self._node.create_publisher(Bool, "stopped", LATCHED)
+        self.stopped = False
+        self._obey(False)

@@ -22,15 +22,25 @@ def start_node(
     arguments = ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(file)]
     for name, value in spec.parameters.items():
         arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+    for name, moved in spec.moved.items():
+        arguments += ["-r", f"{name}:={moved}"]
     prctl = ctypes.CDLL(None).prctl
     return subprocess.Popen(  # type: ignore[call-overload, no-any-return]
         spec.command() + arguments,
         env=os.environ | environment,
-        stdin=subprocess.DEVNULL,
+        stdin=None if spec.leads and _in_foreground() else subprocess.DEVNULL,
         start_new_session=True,
         preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
         **streams,
     )
+
+
+def _in_foreground() -> bool:
+    """A job in the background must leave the keyboard to the shell."""
+    try:
+        return os.tcgetpgrp(0) == os.getpgrp()
+    except OSError:
+        return False
 
 
 def stop_nodes(processes: list[subprocess.Popen[bytes]]) -> None:

@@ -22,7 +22,8 @@ class ContactReader:
     """Reads contacts with their forces, friction, stored energy and sliding speed."""
 
     def __init__(self, scene_model: SceneModel) -> None:
-        self._geom_roles = scene_model.body_roles[scene_model.model.geom_bodyid]
+        bodies = scene_model.model.geom_bodyid
+        self._geom_roles = np.column_stack([scene_model.body_roles[bodies], bodies])
 
     def read(self, data: mujoco.MjData, origin: Floats, axes: Floats, frame: str) -> Contacts:
         """The contacts in the frame whose origin and (3, 3) axes, as rows, are given in the world."""
@@ -81,13 +82,14 @@ def _fill(
         row[column.ENERGY] = forces[address] * _energy_per_newton(contact, row[column.DEPTH])
         row[column.BASIS] = column.SIMULATED
         row[column.FINGER] = first if second == OBJECT else second
+        row[column.LINK] = roles[max(int(contact[GEOM + (first == OBJECT)]), 0), 1]
         count += 1
     return count
 
 
 @helper
 def _role(roles: Integers, geom: float) -> int:
-    return roles[int(geom)] if geom >= 0 else column.ENVIRONMENT  # a flex has no geom
+    return roles[int(geom), 0] if geom >= 0 else column.ENVIRONMENT  # a flex has no geom
 
 
 @helper

@@ -48,8 +48,8 @@ def load_model(scene: Scene) -> SceneModel:
 
 
 def find(model: mujoco.MjModel, kind: str, name: str) -> int:
-    """The id of a named body or actuator. MuJoCo's own look-up answers -1, a valid index."""
-    count = model.nbody if kind == "body" else len(model.actuator_trnid)
+    """The id of a named body, site or actuator. MuJoCo's own look-up answers -1, a valid index."""
+    count = {"body": model.nbody, "site": model.nsite, "actuator": len(model.actuator_trnid)}[kind]
     names = [getattr(model, kind)(index).name for index in range(count)]
     if not name or name not in names:
         raise unknown_name(kind, name, filter(None, names))

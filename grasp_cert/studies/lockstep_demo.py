@@ -8,7 +8,7 @@ import numpy as np
 from grasp_cert.control.demo_script import DemoScript
 from grasp_cert.scene import Scene
 from grasp_cert.studies.lockstep import TICK, Lockstep
-from grasp_cert.terminal import StatusDisplay
+from grasp_cert.terminal import Terminal
 
 TICKS_PER_REDRAW = 50
 
@@ -19,7 +19,7 @@ def run_demo(scene: Scene, gate: bool, duration: float) -> None:
     loop.gate.settings = loop.gate.settings.updated({"gate": gate})
     services = {"grasp": loop.gate.grasp, "release": loop.gate.release, "reset": loop.reset}
     script = DemoScript(np.array(scene.pull), lambda name: services[name]())
-    display, began = StatusDisplay(), time.monotonic()
+    display, began = Terminal(), time.monotonic()
     with contextlib.suppress(KeyboardInterrupt):
         while not 0 < duration <= loop.time:
             for _ in range(TICKS_PER_REDRAW):
@@ -30,4 +30,4 @@ def run_demo(scene: Scene, gate: bool, duration: float) -> None:
             display.show(script.status())
             time.sleep(max(began + loop.time - time.monotonic(), 0.0))
     rate = loop.time / TICK / (time.monotonic() - began)
-    display.close(script.summary() | {"rate": f"{rate:.0f} certificates a second, in lockstep"})
+    display.end_with(script.summary() | {"rate": f"{rate:.0f} certificates a second, in lockstep"})

@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from support.boards import needs_emulator
 from support.commands import GRASP_CERT, ROOT, grasp_cert, in_terminal
 
 LAUNCH = """
@@ -48,6 +49,20 @@ def test_the_demo_command(graph):
 def test_the_sim_launch_file(graph):
     certifies_then_ends_quietly(
         graph, launch("sim_demo.launch.py", scene="pinch", namespace=graph.namespace)
+    )
+
+
+def test_the_hand_command(graph):
+    needs_emulator()
+    certifies_then_ends_quietly(
+        graph, [*GRASP_CERT, "hand", "--emulate", "--namespace", graph.namespace]
+    )
+
+
+def test_the_hand_launch_file(graph):
+    needs_emulator()
+    certifies_then_ends_quietly(
+        graph, launch("servo_hand.launch.py", emulate="true", namespace=graph.namespace)
     )
 
 

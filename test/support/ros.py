@@ -11,7 +11,7 @@ import pytest
 
 rclpy = pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
 
-from diagnostic_msgs.msg import DiagnosticArray  # noqa: E402
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus  # noqa: E402
 from rclpy.executors import SingleThreadedExecutor  # noqa: E402
 from std_srvs.srv import Trigger  # noqa: E402
 
@@ -54,6 +54,7 @@ class Graph:
         self._thread = threading.Thread(target=self._spin, daemon=True)
         self._thread.start()
         self.watch(DiagnosticArray, "gripper_state", LATCHED)
+        self.watch(DiagnosticArray, "/diagnostics", 50)
 
     def _spin(self):
         while self._spinning:
@@ -94,6 +95,22 @@ class Graph:
         self.start("certificate_node", scene=scene)
         self.start("gripper_node", scene=scene, **gripper)
         self.wait_for_state("idle", "ungated")
+
+    def start_graph(self, nodes):
+        """All but the console, whose part the test plays."""
+        for spec in nodes:
+            if not spec.leads:
+                self.processes[spec.executable] = start_node(
+                    spec, self.namespace, parameter_file(), {}
+                )
+
+    def health(self, node):
+        """What a node last said on /diagnostics."""
+        said = (m.status[0] for m in reversed(self.seen["/diagnostics"]))
+        return next(
+            (status for status in said if status.name == f"{self.namespace}/{node}"),
+            DiagnosticStatus(),
+        )
 
     def watch(self, kind, topic, qos=10):
         def keep(message):

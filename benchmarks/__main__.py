@@ -1,0 +1,19 @@
+"""`make bench` runs all but the soak; `make bench ARGS="quality tick"` runs some."""
+
+import os
+import sys
+from importlib import import_module
+
+from grasp_cert.errors import unknown_name
+from grasp_cert.ros.graph import discovery_environment
+
+USUAL = ["quality", "tick"]
+ON_REQUEST: list[str] = []
+
+os.environ.update(discovery_environment(network=False))
+for name in sys.argv[1:] or USUAL:
+    if name not in USUAL + ON_REQUEST:
+        sys.exit(str(unknown_name("benchmark", name, USUAL + ON_REQUEST)))
+    module = import_module(f"benchmarks.{name}")
+    print(f"\n{name}: {module.__doc__}", flush=True)
+    module.run()

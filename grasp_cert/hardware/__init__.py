@@ -1,0 +1,1 @@
+"""Servos, their boards and their sensors. Imports neither MuJoCo nor numba."""

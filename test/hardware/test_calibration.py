@@ -1,0 +1,117 @@
+import os
+
+import pytest
+from support.boards import ArduinoBench, emulated_config
+
+from grasp_cert import GraspCertError
+from grasp_cert.hardware.calibration import Calibration
+from grasp_cert.hardware.config import load_config, save_config, shipped_file
+
+
+class Script:
+    """An operator who types text and does things to the bench, in order."""
+
+    def __init__(self, *steps):
+        self.steps = [key for step in steps for key in (step if isinstance(step, str) else [step])]
+        self.said = []
+        self.say = self.show = self.said.append
+
+    def key(self):
+        step = self.steps.pop(0)
+        return step if isinstance(step, str) else step() or ""
+
+
+def session(bench, *steps):
+    calibration = Calibration(
+        load_config(shipped_file()), bench.backend, Script(*steps), lambda: bench.time, bench.wait
+    )
+    calibration.connect()
+    return calibration
+
+
+def test_keys_find_the_direction_and_end_stops():
+    bench = ArduinoBench()
+    calibration = session(bench, "DDDDDDd\n", "a\n", "A" * 20 + "\n")
+    calibration.servo("index")
+    servo = calibration.config.servos["index"]
+    assert (servo.direction, servo.open_pulse, servo.closed_pulse) == (-1, 1810, 800)
+    assert {pulse.channel for pulse in bench.pulses} == {1}
+    assert min(pulse.width for pulse in bench.pulses) == pytest.approx(800, abs=50)
+
+
+def test_a_servo_left_alone_goes_limp():
+    bench = ArduinoBench()
+    calibration = session(bench, *[lambda: None] * 600, "q")
+    with pytest.raises(KeyboardInterrupt):
+        calibration.servo("thumb")
+    assert bench.pulses
+    assert bench.widths() == {}
+
+
+def test_weights_give_a_curve_while_the_servos_are_powered():
+    bench = ArduinoBench()
+
+    def press(newtons):
+        return lambda: bench.board.set_voltage(2, 5 * (newtons + 0.02) / (newtons + 1.02))
+
+    steps = [
+        press(0),
+        "\n",
+        "heavy\n",
+        press(0.981),
+        "100\n",
+        "200\n",
+        press(4.903),
+        "500,0\n",
+        "\n",
+    ]
+    calibration = session(bench, *steps)
+    calibration.power_servos()
+    calibration.sensor("middle", 2)
+    assert len(bench.widths()) == 5
+    sensor = calibration.config.sensors["middle"]
+    assert len(sensor.curve) == 3
+    assert sensor.force(1023 * 2.52 / 3.52)[0] == pytest.approx(2.5, rel=0.02)
+
+
+def test_saving_round_trips_and_keeps_every_earlier_file(tmp_path):
+    path, config = tmp_path / "hand.yaml", emulated_config()
+    path.write_text("# first")
+    assert save_config(config, path).read_text() == "# first"
+    assert load_config(save_config(config, path)) == load_config(path) == config
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_a_failed_save_leaves_the_file_and_shows_the_new_values(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "hand.yaml"
+    path.write_text("# first")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(GraspCertError, match=r"(?s)No space.*open_pulse: 2100"):
+        save_config(emulated_config(), path)
+    assert path.read_text() == "# first"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("version: 1", "version: 2", "has version 2"),
+        ("channel: 1", "channel: 0", "share a channel"),
+        ("channel: 1", "channel: 9", "channels 0 to 7"),
+        ("channel: 1", "channel: 1, open_pulse: 900, closed_pulse: 800", "must be longer"),
+        (
+            "channel: 1",
+            "channel: 1, open_pulse: 900, closed_pulse: 9000",
+            "servos.index.closed_pulse",
+        ),
+        ("pinky", "toe", "unknown servo 'toe'; choose from: thumb"),
+        ("contacts: twin", "contacts: fsr", "needs sensors"),
+    ],
+)
+def test_mistakes_in_a_hand_file_are_named(tmp_path, old, new, message):
+    path = tmp_path / "hand.yaml"
+    path.write_text(shipped_file().read_text().replace(old, new))
+    with pytest.raises(GraspCertError, match=message):
+        load_config(path).load_scene()

@@ -1,0 +1,164 @@
+"""Boards to test against: the compiled firmware, and a PCA9685 modelled from its data sheet."""
+
+import errno
+import os
+
+import pytest
+
+from grasp_cert.certificate.certifier import Certifier
+from grasp_cert.certificate.contacts import ASSUMED_LOAD
+from grasp_cert.control.gate import Gate
+from grasp_cert.hardware.arduino import Arduino
+from grasp_cert.hardware.bridge import Bridge
+from grasp_cert.hardware.config import load_config, locate
+from grasp_cert.hardware.emulator import EmulatedBoard, missing_tools
+from grasp_cert.hardware.pca9685 import Pca9685
+from grasp_cert.sim.fingertips import Fingertips, read_resistors
+from grasp_cert.sim.simulator import Simulator
+from grasp_cert.studies.emulated_hand import EmulatedHand
+
+TICK = 0.002
+
+
+def needs_emulator():
+    if missing := missing_tools():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
+
+
+def emulated_config(**changes):
+    config = load_config(locate("", emulate=True))
+    return type(config).model_validate(config.model_dump() | changes)
+
+
+class ArduinoBench:
+    """The driver wired straight to the firmware, on the board's own clock."""
+
+    def __init__(self, hold_time=1.0, board=None):
+        needs_emulator()
+        self.board = board or EmulatedBoard()
+        self.backend = Arduino(lambda: self.board, hold_time)
+        self.pulses = []
+
+    @property
+    def time(self):
+        return self.board.time
+
+    def wait(self, duration):
+        self.pulses += self.board.run_until(self.time + duration)
+
+    def widths(self):
+        """Each channel's pulse in the last frame."""
+        return {
+            pulse.channel: pulse.width
+            for pulse in self.pulses[-16:]
+            if pulse.start > self.time - 0.025
+        }
+
+    def reset(self):
+        self.board.reset()
+
+
+class Pca9685Bench:
+    """The driver wired to the chip's registers."""
+
+    def __init__(self, oscillator=26.5e6, believed=None):
+        self.oscillator, self.time, self.connected = oscillator, 0.0, True
+        self.backend = Pca9685(lambda: self, 0x40, believed or oscillator)
+        self.reset()
+
+    def wait(self, duration):
+        self.time += duration
+
+    def reset(self):
+        self.registers = bytearray(256)
+        self.registers[0x00], self.registers[0xFE] = 0x11, 0x1E
+        self.registers[0x09:0x46:4] = b"\x10" * 16
+
+    def widths(self):
+        found = {}
+        for channel in range(16):
+            on, off = (
+                int.from_bytes(self.registers[at + 4 * channel :][:2], "little") for at in (6, 8)
+            )
+            if not self.registers[0] & 0x10 and not off & 0x1000:
+                found[channel] = (
+                    (off - on) % 4096 * (self.registers[0xFE] + 1) / self.oscillator * 1e6
+                )
+        return found
+
+    def read_byte_data(self, address, register):
+        if address != 0x40 or not self.connected:
+            raise OSError(errno.EREMOTEIO, "Remote I/O error")
+        return self.registers[register]
+
+    def write_byte_data(self, address, register, value):
+        mode = self.read_byte_data(address, 0)
+        if register == 0xFD:
+            self.registers[0x09:0x46:4] = bytes([value]) * 16
+        elif register != 0xFE or mode & 0x10:
+            self.registers[register] = value
+
+    def write_i2c_block_data(self, address, register, values):
+        for index, value in enumerate(values):
+            self.write_byte_data(address, register + index * bool(self.registers[0] & 0x20), value)
+
+    def close(self):
+        pass
+
+
+def run(bench, duration, each_tick):
+    """Call `each_tick(now)` while the board runs, and return what it returned."""
+    results = []
+    for _ in range(round(duration / TICK)):
+        bench.wait(TICK)
+        results.append(each_tick(bench.time))
+    return results
+
+
+def armed_bridge(bench, config):
+    bridge = Bridge(config, config.load_scene().hand(), bench.backend)
+    run(bench, 0.1, bridge.step)
+    bridge.resume()
+    run(bench, 1.0, bridge.step)
+    assert bridge.ready
+    return bridge
+
+
+class SensedHand:
+    """The whole hardware path in lockstep: gate, bridge, firmware, physics, sensors, certificate."""
+
+    def __init__(self, config):
+        needs_emulator()
+        scene = config.load_scene()
+        self.config, self.hand = config, scene.hand()
+        self.emulated = EmulatedHand(config, Simulator(scene))
+        self.bridge = Bridge(config, self.hand, Arduino(lambda: self.emulated.board, 1.0))
+        self.tips, self.certifier = Fingertips(scene), Certifier(scene.certificate_settings())
+        self.gate = Gate(self.hand, scene.gate_settings().updated({"latency": config.latency}))
+        self.tampered = {}  # counts that stand in for a sensor's own
+        self.run(0.1)
+        self.bridge.resume()
+        self.run(1.0)
+
+    def run(self, duration, until=lambda: False):
+        for _ in range(round(duration / TICK)):
+            self.contacts = self.emulated.step(TICK)
+            now = self.emulated.board.time
+            if analog := self.bridge.step(now):
+                counts = {name: analog[sensor.pin] for name, sensor in self.config.sensors.items()}
+                readings, self.faults = read_resistors(
+                    self.config.sensors, self.hand.fingers, counts | self.tampered
+                )
+                self.sensed = self.tips.place(self.bridge.lengths, readings, ASSUMED_LOAD)
+                self.certificate = self.certifier.update(self.sensed, now)
+                self.gate.observe(self.certificate, now)
+                self.bridge.report_forces(self.certificate)
+            self.bridge.command(self.gate.step(now))
+            if until():
+                return True
+        return False
+
+    def grasp(self):
+        self.gate.grasp()
+        assert self.run(8, lambda: self.emulated.sim.stand_clear and not self.gate.busy)
+        self.run(0.5)
