@@ -7,7 +7,7 @@ from importlib import import_module
 from grasp_cert.errors import unknown_name
 from grasp_cert.ros.graph import discovery_environment
 
-USUAL = ["quality", "tick"]
+USUAL = ["quality", "tick", "bridge"]
 ON_REQUEST: list[str] = []
 
 os.environ.update(discovery_environment(network=False))

@@ -34,7 +34,7 @@
               <joint name="thumb_distal" class="distal"/>
               <geom fromto="0 0 0 0.022 0 0" class="link"/>
               <site name="thumb_5" pos="0.007 0 0.005"/>
-              <site name="thumb_tip" pos="0.0254 0 0.0073" euler="0 25 0"/>
+              <site name="thumb_tip" pos="0.022 0 0.008"/>
             </body>
           </body>
         </body>

@@ -16,6 +16,7 @@ def armed(travel, hold_time=1.0):
     bench = ArduinoBench(hold_time)
     run(bench, 0.1, bench.backend.poll)
     bench.backend.arm(travel)
+    run(bench, 0.03, bench.backend.poll)
     return bench
 
 
