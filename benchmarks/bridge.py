@@ -27,7 +27,9 @@ class Rig:
         self.config = emulated_config()
         save_config(self.config, folder / "hand.yaml")
         self.board, self.cable = EmulatedBoard(), Cable(folder / "port")
-        spec = NodeSpec("servo_bridge_node", {"config": str(folder / "hand.yaml"), "port": str(folder / "port")})
+        spec = NodeSpec(
+            "servo_bridge_node", {"config": str(folder / "hand.yaml"), "port": str(folder / "port")}
+        )
         self.process = start_node(spec, "/bench", parameter_file(), {})
         self.node = rclpy.create_node("bench", namespace="/bench")
         self.commands = self.node.create_publisher(JointState, "tendon_command", 1)
@@ -53,7 +55,9 @@ class Rig:
         for tick in range(round(DURATION / PERIOD)):
             if sent is None and self.board.time >= next_step:
                 level, sent = 1 - level, time.monotonic() - self.began
-            self.commands.publish(JointState(name=["thumb", "index"], position=[LEVELS[level], LEVELS[tick % 2]]))
+            self.commands.publish(
+                JointState(name=["thumb", "index"], position=[LEVELS[level], LEVELS[tick % 2]])
+            )
             for pulse in self.run_until(start + (tick + 1) * PERIOD):
                 wanted = servo.pulse(LEVELS[0] - LEVELS[level])
                 if sent and pulse.channel == servo.channel and abs(pulse.width - wanted) < 3:
@@ -77,4 +81,7 @@ def run() -> None:
             rclpy.shutdown()
     sixth = len(delays) // 6
     parts = {"whole minute": delays, "first 10 s": delays[:sixth], "last 10 s": delays[-sixth:]}
-    show(("Part", "Steps", "Delay, ms", "One PWM frame, ms"), [(name, len(part), spread(part, 1e-3), 20) for name, part in parts.items()])
+    show(
+        ("Part", "Steps", "Delay, ms", "One PWM frame, ms"),
+        [(name, len(part), spread(part, 1e-3), 20) for name, part in parts.items()],
+    )

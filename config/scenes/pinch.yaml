@@ -11,6 +11,7 @@ fingers:
   index:
     bodies: [index]
     actuators: {index: {open: 0.1, closed: 0.0576, stiffness: 520, spring: 1000}}
-certificate: {mu: 0.5, mu_torsion: 0.003, crush_force: 10, energy_budget: 0.15}
+certificate:
+  {mu: 0.5, mu_torsion: 0.003, crush_force: 10, energy_budget: 0.15, tendon_stiffness: 1000, tension_per_force: 1.03}
 gate: {grip_force: 5}
 pull: [0, 7.5, 0]

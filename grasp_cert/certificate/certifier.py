@@ -5,14 +5,8 @@ import math
 import numpy as np
 
 from grasp_cert.arrays import Floats
-from grasp_cert.certificate.assumed_load import worst_load_factor
+from grasp_cert.certificate.body_strain import BodyStrain
 from grasp_cert.certificate.bracket import bracket
-from grasp_cert.certificate.capacity import (
-    ROWS,
-    TOLERANCE,
-    load_factor,
-    stays_closed,
-)
 from grasp_cert.certificate.cones import store_generators
 from grasp_cert.certificate.contacts import (
     ASSUMED_LOAD,
@@ -24,16 +18,21 @@ from grasp_cert.certificate.contacts import (
     UNLABELLED,
     Contacts,
 )
-from grasp_cert.certificate.ledger import contact_energy
+from grasp_cert.certificate.friction import SLIDING, FrictionEstimate
+from grasp_cert.certificate.hand_state import HandState, Linkage
+from grasp_cert.certificate.ledger import contact_energy, tendons_from_forces
+from grasp_cert.certificate.load import Load, LoadGauge
+from grasp_cert.certificate.pads import PRESSING, follow_pads, new_pads
 from grasp_cert.certificate.polytope import new_polytope
 from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.certificate.settings import CertificateSettings
-from grasp_cert.certificate.simplex import new_tableau
 from grasp_cert.certificate.survey import FAULTS, complete, new_survey, take_survey
-from grasp_cert.certificate.trend import Trend
 from grasp_cert.certificate.verdict import judge
+from grasp_cert.certificate.wording import describe
+from grasp_cert.errors import GraspCertError
 
 MAX_FACETS = 60_000
+OUTSIDE_CONES = 1.15  # Σ|f_t| over Σ μ f_n that neither noise nor a higher μ explains
 
 
 class Certifier:
@@ -46,35 +45,32 @@ class Certifier:
         self._wrenches = np.zeros((generators, 6))
         self._polytope = new_polytope(generators, MAX_FACETS)
         self._survey = new_survey()
-        self._tableau = new_tableau(ROWS)
         self._defaults: dict[frozenset[str], Floats] = {}
-        self._demand = Trend()
-        self._time = math.nan
-        normals = np.array([[1.0, 0, 0], [-1.0, 0, 0]])
-        for basis in range(2):
-            self.update(
-                Contacts.from_arrays(
-                    -0.02 * normals, normals, 1e4 * normals, mu=1, mu_torsion=0.01, basis=basis
-                )
-            )
+        self.reset()
+        self._warm_up()
+        self.reset()
 
-    def update(self, contacts: Contacts, time: float = math.nan) -> Certificate:
-        """The certificate for these contacts. With `time` (s), a rising load is anticipated.
+    def reset(self) -> None:
+        """Forget the grasp so far: its load trend, friction estimate and the object's strain."""
+        self._gauge = LoadGauge(self.settings, self._survey)
+        self._friction = FrictionEstimate()
+        self._body = BodyStrain(self.settings)
+        self._pads, self._pads_before = new_pads(), new_pads()
+        self._time = math.nan
+
+    def update(
+        self, contacts: Contacts, time: float = math.nan, _hand: HandState | None = None
+    ) -> Certificate:
+        """The certificate for these contacts. With `time` (s), changes between calls count too.
 
         Malformed contacts give the verdict `unknown`, never an exception.
         """
         dt, self._time = time - self._time, time
-        if len(contacts) > MAX_CONTACTS:
-            return self._unknown(
-                f"{len(contacts)} contacts are more than the limit of {MAX_CONTACTS}"
-            )
-        table = self._table[: len(contacts)]
-        fault, row, column = complete(table, contacts.table, self._defaults_for(contacts.given))
-        if fault:
-            return self._unknown(
-                f"contact {row}: "
-                + FAULTS[fault].format(field=FIELDS[column], value=table[row, column])
-            )
+        hand = _hand if "link" in contacts.given else None
+        try:
+            table = self._completed(contacts, hand)
+        except GraspCertError as error:
+            return self.unknown(str(error))
         settings, survey = self.settings, self._survey
         take_survey(
             survey,
@@ -83,76 +79,133 @@ class Certifier:
             settings.torque_length,
             settings.min_force,
         )
-        count, basis, friction_limit, friction_used, _, grip, peak = survey.totals.item(0)
-        lower, upper, rank = 0.0, 0.0, 0
-        closed, factor = False, 0.0
-        net = tuple(survey.net.tolist())
-        if count:
-            generators = store_generators(self._wrenches, survey.cones, count, settings.cone_edges)
-            lower, upper, rank = bracket(
-                self._polytope, self._wrenches, generators, settings.facet_budget, True
+        count, basis, friction_limit, friction_used, grip, peak = survey.totals.item(0)
+        assumed = basis == ASSUMED_LOAD
+        self._follow(contacts, table, count, assumed, dt)
+        friction = self._friction.scale * (1 - settings.mu_uncertainty)
+        lower, upper, rank = self._quality(count)
+        closed = rank == 6 and upper > 0 and self._gauge.is_closed(count, friction)
+        if not count:
+            load = self._gauge.let_go()
+        elif assumed:
+            load, friction_used = (
+                self._gauge.assumed(count, friction),
+                max(friction_used, settings.assumed_load),
             )
-            program = (self._tableau, survey.cones, survey.caps, count, 1 - settings.mu_uncertainty)
-            closed = rank == 6 and upper > 0 and stays_closed(*program)
-            if basis == ASSUMED_LOAD:
-                factor = worst_load_factor(
-                    *program,
-                    settings.assumed_load,
-                    settings.assumed_torque / settings.torque_length,
-                )
-                net, friction_used = (
-                    (settings.assumed_load, 0, 0),
-                    max(friction_used, settings.assumed_load),
-                )
-            else:
-                factor = load_factor(*program, net, TOLERANCE)
-        rate = self._demand.update(min(factor, 2) * grip, dt)
-        forces = survey.finger_forces.tolist()
+        else:
+            load = self._gauge.measured(table, count, grip, friction, hand, dt)
+        forces = tuple(survey.finger_forces.tolist())
+        tendons, efforts = (
+            (hand.tendon_energy, hand.efforts)
+            if hand
+            else tendons_from_forces(survey.finger_bounds.tolist(), settings)
+        )
+        contact = contact_energy(table, contacts.given, settings)
+        net = survey.net.tolist()
         certificate = Certificate(
             verdict=Verdict.UNKNOWN,
             reason="",
-            basis=BASES[basis],
+            basis=BASES[basis] if len(table) else settings.basis,
             margin=friction_limit - friction_used,
-            stored_energy=contact_energy(
-                table,
-                "energy" in contacts.given,
-                "depth" in contacts.given,
-                settings.contact_stiffness,
-            ),
+            stored_energy=contact + tendons + self._body.energy,
+            tendon_energy=tendons,
+            body_energy=self._body.energy,
             quality=lower,
             quality_upper=upper,
             rank=rank,
             force_closure=closed,
+            weakest=describe((-self._polytope.weakest).tolist()) if count else "",
             contacts=count,
-            load=math.hypot(*net[:3]),
-            load_factor=factor,
-            load_rate=rate / grip if grip else 0.0,
+            load=settings.assumed_load if assumed else math.hypot(*net[:3]),
+            load_factor=self._lasting(load, friction_used, friction_limit),
+            load_rate=load.rate,
+            load_method=load.method,
+            finger_travel=load.travel,
+            friction_scale=friction,
             grip_force=peak,
             crush_force=settings.crush_force,
             energy_budget=settings.energy_budget,
             torque_length=settings.torque_length,
             cone_edges=settings.cone_edges,
-            finger_forces=tuple(forces),
+            finger_forces=forces,
         )
-        certificate.verdict, certificate.reason = judge(certificate, settings)
+        effort = sum(map(float.__mul__, efforts, forces)) / grip if grip else 0.0
+        certificate.verdict, certificate.reason = judge(
+            certificate,
+            settings,
+            effort,
+            lambda: "the assumed load" if assumed else describe([-part for part in net]),
+        )
         return certificate
 
-    def _unknown(self, reason: str) -> Certificate:
+    def unknown(self, reason: str) -> Certificate:
+        """The certificate for when there are no usable contacts to give."""
         return Certificate(verdict=Verdict.UNKNOWN, reason=reason, basis=self.settings.basis)
+
+    def _completed(self, contacts: Contacts, hand: HandState | None) -> Floats:
+        if len(contacts) > MAX_CONTACTS:
+            raise GraspCertError(
+                f"{len(contacts)} contacts are more than the limit of {MAX_CONTACTS}"
+            )
+        table = self._table[: len(contacts)]
+        links = len(hand.linkage.link_poses) if hand else 1 << 30
+        fault, row, column = complete(
+            table, contacts.table, self._defaults_for(contacts.given), links
+        )
+        if fault:
+            raise GraspCertError(
+                f"contact {row}: "
+                + FAULTS[fault].format(field=FIELDS[column], value=table[row, column])
+            )
+        return table
 
     def _defaults_for(self, given: frozenset[str]) -> Floats:
         """What stands in for each absent field; NaN for those that are given."""
         if given not in self._defaults:
-            s = self.settings
             values = {
-                "mu": s.mu,
-                "mu_torsion": s.mu_torsion,
-                "force_error": s.force_error,
-                "basis": BASES.index(s.basis),
-                "finger": UNLABELLED,
+                name: getattr(self.settings, name) for name in ("mu", "mu_torsion", "force_error")
             }
+            values |= {"basis": BASES.index(self.settings.basis), "finger": UNLABELLED}
             absent = set(OPTIONAL) - given
             self._defaults[given] = np.array(
                 [values.get(name, 0.0) if name in absent else math.nan for name in FIELDS]
             )
         return self._defaults[given]
+
+    def _follow(
+        self, contacts: Contacts, table: Floats, count: int, assumed: bool, dt: float
+    ) -> None:
+        """Learn from the contacts' motion: the work put into the object, and its true friction."""
+        work, slid = follow_pads(self._pads, self._pads_before, self._survey, table)
+        if self.settings.deformable:
+            self._body.update(float(self._pads[:, PRESSING].sum()) / 2, work, dt)
+        if count < 2:
+            self._friction.forget()
+        elif not assumed:
+            by_position = contacts.frame == OBJECT_FRAME and "slip" not in contacts.given
+            self._friction.update(self._survey, table, by_position and slid > SLIDING * dt, dt)
+
+    def _quality(self, count: int) -> tuple[float, float, int]:
+        if not count:
+            return 0.0, 0.0, 0
+        generators = store_generators(
+            self._wrenches, self._survey.cones, count, self.settings.cone_edges
+        )
+        return bracket(self._polytope, self._wrenches, generators, self.settings.facet_budget, True)
+
+    def _lasting(self, load: Load, friction_used: float, friction_limit: float) -> float:
+        """The load factor at the relaxed force. Forces outside their cones leave no capacity at all."""
+        factor = load.factor / self._body.lasting_share()
+        return max(factor, 1.0) if friction_used > OUTSIDE_CONES * friction_limit else factor
+
+    def _warm_up(self) -> None:
+        normals, pose = np.array([[1.0, 0, 0], [-1.0, 0, 0]]), np.r_[0, 0, 0, np.eye(3).ravel()]
+        linkage = Linkage(
+            pose, np.array([pose]), np.zeros((1, 8)), np.zeros((1, 1)), np.zeros((1, 1))
+        )
+        forces = 1e4 * (normals + [0, 0.5, 0])
+        for basis in range(2):
+            contacts = Contacts.from_arrays(
+                -0.02 * normals, normals, forces, mu=1, mu_torsion=0.01, basis=basis, link=0
+            )
+            self.update(contacts, basis, HandState(linkage, True, 0.0, (), False))

@@ -27,15 +27,21 @@ class Certificate:
     reason: str
     basis: str = "measured"
     margin: float = nan  # m_c = Σ μ f_n - Σ |f_t|, N
-    stored_energy: float = nan  # J
+    stored_energy: float = nan  # J, in all
+    tendon_energy: float = nan  # the part in the tendons' stretch
+    body_energy: float = nan  # the part inside a deformable object
     quality: float = nan  # never above the true Q
     quality_upper: float = nan  # never below it
     rank: int = 0
     force_closure: bool = False  # even at the low end of μ
+    weakest: str = ""  # the load that Q is measured against, in words
     contacts: int = 0  # that the hand loads
     load: float = nan  # size of the net contact force, N
     load_factor: float = nan  # share of the capacity in use
     load_rate: float = nan  # its growth at constant grip, 1/s
+    load_method: str = ""  # contacts, assumed_load, statics (with travel) or travel
+    finger_travel: float = nan  # since closing, m
+    friction_scale: float = nan  # share of the stated μ that the load factor counts on
     grip_force: float = nan  # the largest normal force of any finger, N
     crush_force: float = nan  # the limit on that, N
     energy_budget: float = nan  # J

@@ -14,6 +14,7 @@ from grasp_cert.certificate.jit import helper, kernel
 from grasp_cert.certificate.vectors import (
     ZERO,
     Vector,
+    Wrench,
     dot3,
     norm3,
     plus3,
@@ -42,7 +43,6 @@ TOTALS = np.dtype(
         ("basis", np.int64),
         ("friction_limit", np.float64),  # Σ μ f_n
         ("friction_used", np.float64),  # Σ |f_t|
-        ("energy", np.float64),
         ("grip", np.float64),  # Σ f_n over the fingers
         ("peak", np.float64),  # upper bound on any finger's f_n
     ]
@@ -56,6 +56,7 @@ class Survey(NamedTuple):
     cones: Floats  # (n, 4, 6)
     caps: Floats  # normal force that each can be relied on for
     rows: Integers  # where each is in the table
+    origin: Floats  # of torques
     net: Floats  # wrench of the hand on the object
     finger_forces: Floats
     finger_bounds: Floats  # the same plus the error bounds
@@ -68,6 +69,7 @@ def new_survey() -> Survey:
         cones=np.zeros((MAX_CONTACTS, 4, 6)),
         caps=np.zeros(MAX_CONTACTS),
         rows=np.zeros(MAX_CONTACTS, np.int64),
+        origin=np.zeros(3),
         net=np.zeros(6),
         finger_forces=np.zeros(MAX_FINGERS),
         finger_bounds=np.zeros(MAX_FINGERS),
@@ -75,7 +77,7 @@ def new_survey() -> Survey:
 
 
 @kernel
-def complete(table: Floats, given: Floats, defaults: Floats) -> tuple[int, int, int]:
+def complete(table: Floats, given: Floats, defaults: Floats, links: int) -> tuple[int, int, int]:
     """Copy `given` into `table` with unit normals, and `defaults` wherever they are not NaN.
 
     Returns the first fault with its row and column.
@@ -95,6 +97,8 @@ def complete(table: Floats, given: Floats, defaults: Floats) -> tuple[int, int, 
             row[column.FINGER], ENVIRONMENT, MAX_FINGERS
         ):
             return BAD_LABEL, index, column.FINGER
+        if row[column.FINGER] != ENVIRONMENT and not _is_index(row[column.LINK], 0, links):
+            return BAD_LABEL, index, column.LINK
         length = norm3(vector_at(row, column.NORMAL))
         if length < 1e-9:
             return ZERO_NORMAL, index, column.NORMAL
@@ -115,6 +119,13 @@ def normal_force(row: Floats) -> float:
     return dot3(vector_at(row, column.FORCE), vector_at(row, column.NORMAL))
 
 
+@helper
+def contact_wrench(row: Floats, origin: Vector, length: float) -> Wrench:
+    arm = scaled3(plus3(vector_at(row, column.POSITION), -1.0, origin), 1.0 / length)
+    twist = (0.0, 0.0, 0.0) + vector_at(row, column.NORMAL)
+    return plus6(wrench_of(arm, vector_at(row, column.FORCE)), row[column.TORSION] / length, twist)
+
+
 @kernel
 def take_survey(
     survey: Survey, table: Floats, about_origin: bool, length: float, min_force: float
@@ -124,6 +135,7 @@ def take_survey(
     totals.count = totals.basis = 0
     totals.friction_limit = totals.friction_used = totals.grip = 0.0
     origin = (0.0, 0.0, 0.0) if about_origin else _centroid(table, min_force)
+    survey.origin[0], survey.origin[1], survey.origin[2] = origin
     net = ZERO
     for index in range(len(table)):
         row = table[index]
@@ -133,8 +145,7 @@ def take_survey(
         normal, force = vector_at(row, column.NORMAL), vector_at(row, column.FORCE)
         pressing = dot3(force, normal)
         arm = scaled3(plus3(vector_at(row, column.POSITION), -1.0, origin), 1.0 / length)
-        net = plus6(net, 1.0, wrench_of(arm, force))
-        net = plus6(net, row[column.TORSION] / length, (0.0, 0.0, 0.0) + normal)
+        net = plus6(net, 1.0, contact_wrench(row, origin, length))
         totals.friction_limit += row[column.MU] * pressing
         totals.friction_used += norm3(plus3(force, -pressing, normal))
         if _supports(row, min_force):

@@ -74,3 +74,25 @@ def plus6(a: Wrench, factor: float, b: Wrench) -> Wrench:
 @helper
 def store6(row: Floats, a: Wrench) -> None:
     row[0], row[1], row[2], row[3], row[4], row[5] = a
+
+
+@helper
+def turned_back(pose: Floats, direction: Vector) -> Vector:
+    """An outer direction in a pose's own axes. A pose is a position, then a matrix by rows."""
+    turned = scaled3(vector_at(pose, 3), direction[0])
+    return plus3(plus3(turned, direction[1], vector_at(pose, 6)), direction[2], vector_at(pose, 9))
+
+
+@helper
+def into_frame(pose: Floats, point: Vector) -> Vector:
+    return turned_back(pose, plus3(point, -1.0, vector_at(pose, 0)))
+
+
+@helper
+def out_of_frame(pose: Floats, point: Vector) -> Vector:
+    turned = (
+        dot3(vector_at(pose, 3), point),
+        dot3(vector_at(pose, 6), point),
+        dot3(vector_at(pose, 9), point),
+    )
+    return plus3(vector_at(pose, 0), 1.0, turned)

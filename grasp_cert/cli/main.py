@@ -1,10 +1,11 @@
 """The entry point, where an error becomes a message and an exit code."""
 
+import os
 import sys
 
 import typer
 
-from grasp_cert.cli import calibrate, graphs
+from grasp_cert.cli import calibrate, graphs, trials
 from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.graph import BAD_INPUT
 
@@ -17,9 +18,12 @@ app = typer.Typer(
 app.command()(graphs.demo)
 app.command()(graphs.hand)
 app.command()(calibrate.calibrate)
+app.command()(trials.trials)
 
 
 def main() -> None:
+    # Nothing here is large enough for a BLAS thread pool, whose idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="grasp-cert")
     except GraspCertError as error:

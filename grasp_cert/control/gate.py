@@ -27,6 +27,7 @@ class GateState(NamedTuple):
 
     action: str
     reason: str
+    repositioning: bool = False  # moving because it was asked to, not because of the load
 
 
 class Gate:
@@ -41,8 +42,11 @@ class Gate:
         self._certificate = Certificate(
             verdict=Verdict.UNKNOWN, reason="no certificate has arrived"
         )
-        self._arrived = self._stepped = self._tightened = self._closed_at = -math.inf
+        self._repositioned = self._arrived = self._stepped = self._tightened = (
+            self._closed_at
+        ) = -math.inf
         self._asked = False
+        self._squeezed = False  # since the last request
         self.start_from(hand.open)
 
     def start_from(self, commands: Floats, keep_task: bool = False) -> None:
@@ -118,6 +122,11 @@ class Gate:
             self._end_grasp_if_still(step, now)
         else:
             step = self._within_limits(self._follow(felt, now, dt))
+        # The fingers are still catching up for a while after the last step.
+        if self.busy or (not self._squeezed and np.abs(step).max() > STILL):
+            self._repositioned = now
+        if now - self._repositioned < SETTLE_TIME:
+            self.state = self.state._replace(repositioning=True)
         self._flexion = self._flexion + step
         self._forecast.record(self._flexion, now)
         return self.hand.commands(self._flexion)
@@ -125,7 +134,7 @@ class Gate:
     def _accept_request(self) -> None:
         if self.stopped:
             raise GraspCertError("the hand is stopped; call resume first")
-        self._asked = True
+        self._asked, self._squeezed = True, False
 
     def _why_blind(self, now: float) -> str:
         if self._certificate.verdict is Verdict.UNKNOWN:
@@ -185,7 +194,7 @@ class Gate:
         scale = coming / settings.target_load
         self.state = GateState("holding", certificate.reason)
         if scale > 1 and certificate.force_closure:
-            self._tightened = now
+            self._tightened, self._squeezed = now, True
             wanted = felt + (min(scale, 3.0) - 1) * forces * pressing / self._forecast.force_gain
             wanted = np.minimum(wanted, np.minimum(self._goal + settings.max_squeeze, 1.0))
             self.state = GateState("tightening", "the load is eating into the reserve")

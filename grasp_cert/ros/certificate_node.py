@@ -6,10 +6,10 @@ import time
 from sensor_msgs.msg import PointCloud2
 
 from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.certificate.settings import CertificateSettings
 from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.cloud import decode_cloud
+from grasp_cert.ros.hand_feed import HandFeed
 from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.messages import CertificatePublisher, header_now
@@ -30,6 +30,7 @@ class CertificateNode(LoopNode):
         self._configure(declare(self, defaults, self._configure))
         self._timeout = own.timeout
         self._last_cloud = -math.inf
+        self._hand = HandFeed(self, scene) if own.scene and own.joints else None
         self._output = CertificatePublisher(self, list(scene.fingers))
         report_drops(self, self.feed(PointCloud2, "contact_wrenches", self._on_cloud, BACKLOG))
         self.every(UNKNOWN_PERIOD, self._say_if_silent)
@@ -41,23 +42,19 @@ class CertificateNode(LoopNode):
         self._last_cloud = time.monotonic()
         stamp = cloud.header.stamp
         try:
-            certificate = self._certifier.update(
-                decode_cloud(cloud), stamp.sec + 1e-9 * stamp.nanosec
-            )
+            contacts = decode_cloud(cloud)
+            hand = self._hand.state(contacts.frame, self._last_cloud) if self._hand else None
+            certificate = self._certifier.update(contacts, stamp.sec + 1e-9 * stamp.nanosec, hand)
         except GraspCertError as error:
-            certificate = self._unknown(str(error))
+            certificate = self._certifier.unknown(str(error))
         self._output.publish(certificate, cloud.header)
 
     def _say_if_silent(self) -> None:
         if time.monotonic() - self._last_cloud > self._timeout:
             self._output.publish(
-                self._unknown("no cloud is arriving on contact_wrenches"), header_now(self)
+                self._certifier.unknown("no cloud is arriving on contact_wrenches"),
+                header_now(self),
             )
-
-    def _unknown(self, reason: str) -> Certificate:
-        return Certificate(
-            verdict=Verdict.UNKNOWN, reason=reason, basis=self._certifier.settings.basis
-        )
 
 
 create = CertificateNode

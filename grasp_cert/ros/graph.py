@@ -80,7 +80,14 @@ def hand_graph(config: str, emulate: bool, duration: float) -> list[NodeSpec]:
         nodes.append(NodeSpec("fingertip_node", file))
     return [
         *nodes,
-        NodeSpec("certificate_node", {**scene, "basis": BASIS_OF.get(hand.contacts, "measured")}),
+        NodeSpec(
+            "certificate_node",
+            {
+                **scene,
+                "basis": BASIS_OF.get(hand.contacts, "measured"),
+                "joints": hand.contacts == "external" or (hand.contacts == "twin" and not emulate),
+            },
+        ),
         NodeSpec("gripper_node", {**scene, "latency": hand.latency}),
         NodeSpec("console_node", {**scene, "script": emulate, "duration": duration}, leads=True),
     ]

@@ -121,7 +121,12 @@ class GripperNode(LoopNode):
                 else OK
             )
             self._states.publish(
-                status_message(self, level, state.action, {"reason": state.reason})
+                status_message(
+                    self,
+                    level,
+                    state.action,
+                    {"reason": state.reason, "repositioning": int(state.repositioning)},
+                )
             )
 
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -103,15 +104,28 @@ class LoopNode(Node):
         """Call `action` from the loop. Missed calls are not made up."""
         self._periodic.append(_Periodic(period, action, time.monotonic()))
 
-    def listen(self, kind: type, topic: str, handle: Callable[[Any], None], qos: Any = 10) -> None:
-        """Subscribe to a rare topic."""
+    def listen(
+        self,
+        kind: type,
+        topic: str,
+        handle: Callable[[Any], None],
+        qos: Any = 10,
+        quiet: bool = False,
+    ) -> None:
+        """Subscribe to a rare topic. `quiet` drops the warning about publishers that do not match."""
         handle = self._logging_refusals(topic, handle)
 
         def callback(message: Any) -> None:
             with self.lock:
                 handle(message)
 
-        self.create_subscription(kind, topic, callback, qos)
+        self.create_subscription(
+            kind,
+            topic,
+            callback,
+            qos,
+            event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=not quiet),
+        )
 
     def offer(self, name: str, action: Callable[[], None]) -> None:
         """Offer a Trigger service. A refusal is its answer."""

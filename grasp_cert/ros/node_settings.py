@@ -22,6 +22,9 @@ class SimNodeSettings(SceneChoice):
 @dataclass(frozen=True, kw_only=True)
 class CertificateNodeSettings(Settings):
     scene: str = option("", f"{_SCENE}, for the finger names and limits; empty for none")
+    joints: bool = option(
+        True, "With a scene: use `joint_states` for the hand's statics and travel"
+    )
     timeout: float = number(
         0.1, "s", 0.005, 60, "Without a cloud for this long the verdict is unknown"
     )

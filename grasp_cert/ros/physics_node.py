@@ -17,7 +17,7 @@ from grasp_cert.sim.simulator import Simulator
 
 LONGEST_CATCH_UP = 0.03  # s; the gate's forecast cannot allow for a later hand than that
 LARGEST_LOAD = 1e4  # N or N m
-POSE_PERIOD = 0.02  # s
+POSE_PERIOD = 0.01  # s
 
 
 class PhysicsNode(LoopNode):

@@ -19,7 +19,7 @@ class StopLatch:
         self._node, self._obey = node, obey
         self._publisher = node.create_publisher(Bool, "stopped", LATCHED)
         node.listen(Bool, "stopped", self._hear_live)
-        node.listen(Bool, "stopped", self._hear_latched, LATCHED)
+        node.listen(Bool, "stopped", self._hear_latched, LATCHED, quiet=True)
 
     def announce(self, stopped: bool) -> None:
         """Stop or resume this node, and tell the others."""

@@ -9,7 +9,14 @@ from grasp_cert.arrays import Floats, Integers
 from grasp_cert.certificate import contacts as column
 from grasp_cert.certificate.contacts import FIELDS, OPTIONAL, Contacts
 from grasp_cert.certificate.jit import helper, kernel
-from grasp_cert.certificate.vectors import Vector, dot3, plus3, scaled3, vector_at
+from grasp_cert.certificate.vectors import (
+    Vector,
+    into_frame,
+    plus3,
+    scaled3,
+    turned_back,
+    vector_at,
+)
 from grasp_cert.sim.model import OBJECT, SceneModel
 
 _GIVEN = frozenset(OPTIONAL)
@@ -25,8 +32,8 @@ class ContactReader:
         bodies = scene_model.model.geom_bodyid
         self._geom_roles = np.column_stack([scene_model.body_roles[bodies], bodies])
 
-    def read(self, data: mujoco.MjData, origin: Floats, axes: Floats, frame: str) -> Contacts:
-        """The contacts in the frame whose origin and (3, 3) axes, as rows, are given in the world."""
+    def read(self, data: mujoco.MjData, pose: Floats, frame: str) -> Contacts:
+        """The contacts in the frame that has this pose in the world."""
         found = data.contact
         parts = (found.pos, found.frame, found.friction, found.solimp, found.geom)
         raw = np.concatenate(
@@ -39,8 +46,7 @@ class ContactReader:
             data.efc_force,
             data.efc_vel,
             self._geom_roles,
-            origin,
-            np.ascontiguousarray(axes),
+            pose,
         )
         return Contacts(table[:count], _GIVEN, frame)
 
@@ -52,8 +58,7 @@ def _fill(
     forces: Floats,
     speeds: Floats,
     roles: Integers,
-    origin: Floats,
-    axes: Floats,
+    pose: Floats,
 ) -> int:
     count = 0
     for index in range(len(raw)):
@@ -68,11 +73,9 @@ def _fill(
         for k in range(min(dim, 3)):
             force = plus3(force, sign * forces[address + k], vector_at(contact, FRAME + 3 * k))
         row = table[count]
-        _store(
-            row, column.POSITION, axes, plus3(vector_at(contact, POS), -1.0, vector_at(origin, 0))
-        )
-        _store(row, column.NORMAL, axes, scaled3(vector_at(contact, FRAME), sign))
-        _store(row, column.FORCE, axes, force)
+        _store(row, column.POSITION, into_frame(pose, vector_at(contact, POS)))
+        _store(row, column.NORMAL, turned_back(pose, scaled3(vector_at(contact, FRAME), sign)))
+        _store(row, column.FORCE, turned_back(pose, force))
         if dim >= 3:
             row[column.MU] = min(contact[FRICTION], contact[FRICTION + 1])
             row[column.SLIP] = math.hypot(speeds[address + 1], speeds[address + 2])
@@ -93,9 +96,8 @@ def _role(roles: Integers, geom: float) -> int:
 
 
 @helper
-def _store(row: Floats, start: int, axes: Floats, vector: Vector) -> None:
-    for k in range(3):
-        row[start + k] = dot3(vector_at(axes[k], 0), vector)
+def _store(row: Floats, start: int, vector: Vector) -> None:
+    row[start], row[start + 1], row[start + 2] = vector
 
 
 @helper

@@ -17,8 +17,8 @@ from grasp_cert.errors import GraspCertError
 from grasp_cert.hardware.force_sensor import ForceSensor
 from grasp_cert.scene import Scene
 from grasp_cert.sim.model import find, load_model
+from grasp_cert.sim.simulator import WORLD_FRAME
 
-HAND_FRAME = "world"
 POSES = 201
 SETTLE_TIME = 0.03  # s for each pose
 
@@ -90,7 +90,7 @@ class Fingertips:
             positions,
             normals,
             forces,
-            frame=HAND_FRAME,
+            frame=WORLD_FRAME,
             basis=basis,
             finger=list(readings),
             torsion=[reading.torsion for reading in readings.values()],

@@ -1,5 +1,6 @@
 """A scene's MuJoCo model, with the scene's names resolved."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import mujoco
@@ -23,16 +24,22 @@ class SceneModel:
     actuators: Integers  # in the order of the hand's actuators
     stand: int | None  # mocap index
 
+    def joint_names(self) -> list[str]:
+        return [self.model.joint(joint).name or f"joint_{joint}" for joint in self.finger_joints()]
+
     def finger_joints(self) -> Integers:
         """The hinges and slides of the hand."""
         simple = self.model.jnt_type >= int(mujoco.mjtJoint.mjJNT_SLIDE)
         return np.flatnonzero(simple & (self.body_roles[self.model.jnt_bodyid] >= PALM))
 
 
-def load_model(scene: Scene) -> SceneModel:
+def load_model(scene: Scene, edit: Callable[[mujoco.MjSpec], None] | None = None) -> SceneModel:
     """Compile the scene's model and check every name against it."""
     try:
-        model = mujoco.MjModel.from_xml_path(str(scene.model))
+        spec = mujoco.MjSpec.from_file(str(scene.model))
+        if edit:
+            edit(spec)
+        model = spec.compile()
     except ValueError as error:
         raise GraspCertError(f"cannot load {scene.model}: {error}") from None
     object_body = find(model, "body", scene.object)

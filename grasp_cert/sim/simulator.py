@@ -1,6 +1,8 @@
 """A scene in MuJoCo: actuator commands and a disturbance in, contacts out."""
 
+import copy
 import logging
+from collections.abc import Callable
 
 import mujoco
 import numpy as np
@@ -10,28 +12,36 @@ from grasp_cert.certificate.contacts import FINGER, OBJECT_FRAME, Contacts
 from grasp_cert.errors import GraspCertError
 from grasp_cert.scene import Scene
 from grasp_cert.sim.contact_reader import ContactReader
+from grasp_cert.sim.hand_model import SAME_FRAME
 from grasp_cert.sim.model import load_model
 from grasp_cert.sim.servo import Sg90
 
 # MuJoCo's own handler writes a log file into the working folder.
 mujoco.set_mju_user_warning(logging.getLogger(__name__).warning)
 
+WORLD_FRAME = "world"
 STAND_TRAVEL_TIME = 0.15  # s
 
 
 class Simulator:
     """Steps the physics. `command` and `disturbance` stay in force until they are changed."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        edit: Callable[[mujoco.MjSpec], None] | None = None,
+        frame: str = OBJECT_FRAME,
+    ) -> None:
+        """`edit` may change the model before it is compiled. `frame` is that of the contacts."""
+        self._frame = frame
         self.scene = scene
         self.hand = scene.hand()
-        self.parts = load_model(scene)
+        self.parts = load_model(scene, edit)
         self.model = self.parts.model
         self.data = mujoco.MjData(self.model)
         self._reader = ContactReader(self.parts)
-        joints = self.parts.finger_joints()
-        self.joint_names = [self.model.joint(joint).name or f"joint_{joint}" for joint in joints]
-        self._joint_addresses = self.model.jnt_qposadr[joints]
+        self.joint_names = self.parts.joint_names()
+        self._joint_addresses = self.model.jnt_qposadr[self.parts.finger_joints()]
         self.reset()
 
     def reset(self) -> None:
@@ -54,7 +64,7 @@ class Simulator:
         return max(round(duration / self.model.opt.timestep), 1) * self.model.opt.timestep
 
     def step(self, duration: float) -> Contacts:
-        """Advance by about `duration` and return the contacts, in the object's frame."""
+        """Advance by about `duration` and return the contacts."""
         data, body = self.data, self.parts.object_body
         dt = self.whole_steps(duration)
         target = self.command
@@ -69,9 +79,7 @@ class Simulator:
             or data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number
         ):  # MuJoCo then resets itself
             raise GraspCertError("the simulation diverged")
-        contacts = self._reader.read(
-            data, data.xipos[body], data.xmat[body].reshape(3, 3).T, OBJECT_FRAME
-        )
+        contacts = self._reader.read(data, self.cloud_pose(), self._frame)
         if not self.stand_clear:
             self._move_stand(contacts, dt)
         return contacts
@@ -82,6 +90,22 @@ class Simulator:
         return (
             self.scene.stand is None
             or self._gripped_for >= self.scene.stand.delay + STAND_TRAVEL_TIME
+        )
+
+    def copy(self) -> "Simulator":
+        """A simulator that goes on from the same state, and shares this one's model."""
+        twin = copy.copy(self)
+        twin.data, twin._servos = copy.copy(self.data), copy.deepcopy(self._servos)
+        twin.command, twin.disturbance = self.command.copy(), self.disturbance.copy()
+        return twin
+
+    def cloud_pose(self) -> Floats:
+        """The contacts' frame in the world: a position, then a matrix by rows."""
+        body = self.parts.object_body
+        return (
+            np.concatenate((self.data.xipos[body], self.data.xmat[body]))
+            if self._frame == OBJECT_FRAME
+            else SAME_FRAME
         )
 
     def object_pose(self) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from grasp_cert.arrays import Floats
+from grasp_cert.sim.simulator import Simulator
 from grasp_cert.studies.lockstep import TICK, Lockstep
 
 FAILURE_DISTANCE = 0.002  # m, relative to the palm
@@ -17,7 +18,28 @@ def displacement(start: tuple[Floats, Floats], pose: tuple[Floats, Floats]) -> t
     return math.dist(start[0], pose[0]), 2 * math.acos(min(abs(float(start[1] @ pose[1])), 1.0))
 
 
-def ramp(loop: Lockstep, peak: Floats, duration: float, longest: float = 1.0) -> Iterator[float]:
+class Frozen:
+    """The physics alone, with the servos left where they are. It ticks like a `Lockstep`."""
+
+    def __init__(self, sim: Simulator) -> None:
+        self.sim = sim
+
+    def tick(self) -> None:
+        self.contacts = self.sim.step(TICK)
+
+    def run(self, duration: float) -> None:
+        for _ in range(round(duration / TICK)):
+            self.tick()
+
+
+def has_failed(sim: Simulator, start: tuple[Floats, Floats]) -> bool:
+    distance, angle = displacement(start, sim.object_pose())
+    return distance > FAILURE_DISTANCE or angle > FAILURE_ANGLE
+
+
+def ramp(
+    loop: Lockstep | Frozen, peak: Floats, duration: float, longest: float = 1.0
+) -> Iterator[float]:
     """Raise the load by `peak` (a wrench) each `duration`, yielding its share of `peak` each tick.
 
     It ends when the grasp fails, or at a share of `longest`.
@@ -27,13 +49,12 @@ def ramp(loop: Lockstep, peak: Floats, duration: float, longest: float = 1.0) ->
         share = tick * TICK / duration
         loop.sim.disturbance = share * peak
         loop.tick()
-        distance, angle = displacement(start, loop.sim.object_pose())
-        if distance > FAILURE_DISTANCE or angle > FAILURE_ANGLE:
+        if has_failed(loop.sim, start):
             return
         yield share
 
 
-def turn_gravity(loop: Lockstep, direction: Floats, duration: float) -> None:
+def turn_gravity(loop: Lockstep | Frozen, direction: Floats, duration: float) -> None:
     """Swing gravity round to a new direction, as slowly turning the hand over would."""
     gravity = loop.sim.model.opt.gravity
     size = float(np.linalg.norm(gravity))

@@ -24,7 +24,12 @@ def bridge(bench):
 
 def feel(bridge, force):
     bridge.report_forces(
-        Certificate(verdict=Verdict.CERTIFIED, reason="", grip_force=force, finger_forces=(force, 0, 0, 0, 0))
+        Certificate(
+            verdict=Verdict.CERTIFIED,
+            reason="",
+            grip_force=force,
+            finger_forces=(force, 0, 0, 0, 0),
+        )
     )
 
 

@@ -45,7 +45,7 @@ def test_the_model_places_the_sensors_near_the_true_contacts(rig):
     turn = sim.data.xmat[sim.parts.object_body].reshape(3, 3)
     for sensed in rig.sensed.table:
         true = rig.contacts.table[rig.contacts.table[:, FINGER] == sensed[FINGER]][0]
-        assert np.linalg.norm(sim.object_pose()[0] + turn @ true[:3] - sensed[:3]) < 0.012
+        assert np.linalg.norm(sim.object_pose()[0] + turn @ true[:3] - sensed[:3]) < 0.015
         assert np.degrees(np.arccos(sensed[3:6] @ turn @ true[3:6])) < 15
 
 

@@ -1,0 +1,59 @@
+"""Friction that turns out lower than assumed. A sliding contact shows what it really has."""
+
+import math
+
+from grasp_cert.arrays import Floats
+from grasp_cert.certificate import contacts as column
+from grasp_cert.certificate.jit import kernel
+from grasp_cert.certificate.survey import Survey, normal_force
+from grasp_cert.certificate.vectors import norm3, plus3, vector_at
+
+SLIDING = 0.005  # m/s; slower is creep
+FIRM = 0.25  # of the mean normal force; lighter contacts are mostly noise
+EVIDENCE = 0.012  # s of unbroken sliding
+LOWEST = 0.2
+
+
+class FrictionEstimate:
+    """The share of the stated μ that this grasp has. It only falls, until the hand lets go."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.scale = 1.0
+        self._slid_for = self._used = 0.0
+
+    def update(self, survey: Survey, table: Floats, all_slide: bool, dt: float) -> None:
+        """Contacts slide if their `slip` says so, or if `all_slide`."""
+        used = _friction_used(survey, table, -1.0 if all_slide else SLIDING)
+        if math.isnan(used) or not 0 < dt < 1:
+            self._slid_for = self._used = 0.0
+            return
+        self._slid_for += dt
+        self._used += used * dt
+        if self._slid_for >= EVIDENCE:
+            self.scale = min(self.scale, max(self._used / self._slid_for, LOWEST))
+            self._slid_for = self._used = 0.0
+
+
+@kernel
+def _friction_used(survey: Survey, table: Floats, sliding: float) -> float:
+    """How far out in their stated cones the sliding contacts are; NaN if there are none."""
+    totals = survey.totals[0]
+    used = available = 0.0
+    for contact in range(totals.count):
+        row = table[survey.rows[contact]]
+        pressing = normal_force(row)
+        if (
+            row[column.SLIP] > sliding
+            and row[column.MU] > 0
+            and pressing * totals.count > FIRM * totals.grip
+        ):
+            drag = norm3(
+                plus3(vector_at(row, column.FORCE), -pressing, vector_at(row, column.NORMAL))
+            )
+            twist = row[column.TORSION] / row[column.MU_TORSION] if row[column.MU_TORSION] else 0.0
+            used += math.hypot(drag / row[column.MU], twist)
+            available += pressing
+    return used / available if available else math.nan

@@ -1,0 +1,108 @@
+"""The load factor of a grasp as it goes on, by the best method that its inputs allow."""
+
+import math
+from typing import NamedTuple
+
+from grasp_cert.arrays import Floats
+from grasp_cert.certificate.assumed_load import worst_load_factor
+from grasp_cert.certificate.capacity import ROWS, TOLERANCE, load_factor, stays_closed
+from grasp_cert.certificate.hand_state import HandState
+from grasp_cert.certificate.settings import CertificateSettings
+from grasp_cert.certificate.simplex import new_tableau
+from grasp_cert.certificate.statics import new_statics, static_load_factor
+from grasp_cert.certificate.survey import Survey
+from grasp_cert.certificate.travel import Travel
+from grasp_cert.certificate.trend import Trend
+
+SMOOTHING = 0.016  # s
+SUDDEN = 0.15  # a larger rise in the contacts' own factor counts at once, ahead of the smoothing
+HORIZON = 0.1  # s at which load and travel are compared, to report the rate that matters
+TREND_LIMIT = 2.0  # a load factor beyond this says nothing more about the trend
+
+
+class Load(NamedTuple):
+    factor: float = 0.0
+    rate: float = 0.0  # 1/s, at constant grip
+    method: str = "contacts"
+    travel: float = 0.0  # m
+
+
+class LoadGauge:
+    def __init__(self, settings: CertificateSettings, survey: Survey) -> None:
+        self._settings, self._survey = settings, survey
+        self._tableau, self._statics = new_tableau(ROWS), new_statics()
+        self._travel = Travel()
+        self._demand, self._moving = Trend(), Trend()
+        self._hand: HandState | None = None
+        self._since_hand = self._moved = 0.0
+        self._by_statics = self._by_contacts = 0.0
+
+    def is_closed(self, count: int, friction: float) -> bool:
+        return stays_closed(self._tableau, self._survey.cones, self._survey.caps, count, friction)
+
+    def let_go(self) -> Load:
+        self._travel.forget()
+        self._demand.update(0.0, math.nan)
+        self._hand = None
+        return Load()
+
+    def assumed(self, count: int, friction: float) -> Load:
+        settings, survey = self._settings, self._survey
+        torque = settings.assumed_torque / settings.torque_length
+        factor = worst_load_factor(
+            self._tableau, survey.cones, survey.caps, count, friction, settings.assumed_load, torque
+        )
+        return Load(factor, method="assumed_load")
+
+    def measured(
+        self,
+        table: Floats,
+        count: int,
+        grip: float,
+        friction: float,
+        hand: HandState | None,
+        dt: float,
+    ) -> Load:
+        survey = self._survey
+        factor = load_factor(
+            self._tableau,
+            survey.cones,
+            survey.caps,
+            count,
+            friction,
+            tuple(survey.net.tolist()),
+            TOLERANCE,
+        )
+        # Factor times grip is the grip that the load demands, which tightening leaves alone.
+        rate = self._demand.update(min(factor, TREND_LIMIT) * grip, dt) / (grip or math.inf)
+        if hand is None:
+            self._hand = None
+            return Load(factor, rate)
+        self._since_hand += dt
+        if hand is not self._hand:
+            self._take(hand, table, grip, friction, factor)
+        if hand.has_statics:
+            factor = self._by_statics + max(factor - self._by_contacts - SUDDEN, 0.0)
+        pried = self._moved / self._settings.max_travel
+        prying = self._moving.update(pried, dt)
+        if pried + HORIZON * prying > factor + HORIZON * rate:
+            rate = prying
+        return Load(
+            max(factor, pried), rate, "statics" if hand.has_statics else "travel", self._moved
+        )
+
+    def _take(
+        self, hand: HandState, table: Floats, grip: float, friction: float, by_contacts: float
+    ) -> None:
+        """The statics are solved for each joint state, not each tick, and smoothed against noise."""
+        elapsed = self._since_hand if self._hand and self._since_hand > 0 else math.inf
+        self._moved = self._travel.update(hand, self._survey, table, grip, elapsed)
+        self._hand, self._since_hand = hand, 0.0
+        if hand.has_statics:
+            length = self._settings.torque_length
+            by_statics = static_load_factor(
+                self._statics, self._survey, table, hand.linkage, length, friction
+            )
+            blend = -math.expm1(-elapsed / SMOOTHING)
+            self._by_statics += blend * (by_statics - self._by_statics)
+            self._by_contacts += blend * (by_contacts - self._by_contacts)

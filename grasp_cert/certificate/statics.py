@@ -1,0 +1,245 @@
+"""The load factor with the hand's statics: what the fingers can do without pulling harder.
+
+Normal forces are free here, but every joint must stay balanced. The program keeps part of the
+present contact forces, adds forces from the cones, and lets tendons slacken:
+
+    maximise    λ - 1
+    such that   Σ added - dropped · w = (λ - 1) w                  (six rows)
+                |Jᵀ (added - dropped · present) + Rᵀ slackening| ≤ tolerance, unless at a stop
+                dropped ≤ 1,  slackening ≤ present tension,  Σ added normal force ≤ a cap
+
+Doing nothing is feasible, so the factor never exceeds 1. It reaches 1 when the fingers can only
+take more by being pried open.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from grasp_cert.arrays import Floats
+from grasp_cert.certificate import contacts as column
+from grasp_cert.certificate.capacity import MISMATCH_COST, NUDGE
+from grasp_cert.certificate.cones import furthest_wrench
+from grasp_cert.certificate.hand_state import Linkage
+from grasp_cert.certificate.jit import helper, kernel
+from grasp_cert.certificate.simplex import (
+    Tableau,
+    new_tableau,
+    objective,
+    pivot,
+    start_row,
+    unit_column,
+)
+from grasp_cert.certificate.survey import Survey, contact_wrench
+from grasp_cert.certificate.vectors import (
+    Wrench,
+    cross,
+    dot6,
+    into_frame,
+    plus3,
+    plus6,
+    scaled3,
+    scaled6,
+    store6,
+    turned_back,
+    vector_at,
+    wrench_at,
+)
+
+MAX_JOINTS, MAX_ACTUATORS = 32, 32
+TOLERANCE = 0.001  # N m; what a finger's springs take up as it shifts a little
+NORMAL_CAP = 3.0  # times the present normal forces; wedging cannot be trusted further
+MAX_PIVOTS = 400
+WORTHWHILE = 2e-3  # gain in λ for each newton, relative to the load; smaller gains end the search
+DROPPED, CAP, FIRST_JOINT = 6, 7, 8  # rows; each joint has two, and the tendons' follow
+HINGE, STOP = 6, 7  # columns of Linkage.joints
+
+
+class Statics(NamedTuple):
+    """Preallocated memory. Only joints that carry a contact take part."""
+
+    tableau: Tableau
+    joint_of: np.ndarray  # index into the linkage
+    screws: Floats  # (joints, 6): dotted with a wrench, the load on the joint
+    loads: Floats  # the present ones
+    arms: Floats  # (actuators, joints), in the same units
+
+
+def new_statics() -> Statics:
+    return Statics(
+        new_tableau(FIRST_JOINT + 2 * MAX_JOINTS + MAX_ACTUATORS),
+        np.zeros(MAX_JOINTS, np.int64),
+        np.zeros((MAX_JOINTS, 6)),
+        np.zeros(MAX_JOINTS),
+        np.zeros((MAX_ACTUATORS, MAX_JOINTS)),
+    )
+
+
+@kernel
+def static_load_factor(
+    statics: Statics,
+    survey: Survey,
+    table: Floats,
+    linkage: Linkage,
+    length: float,
+    friction: float,
+) -> float:
+    """An upper bound on the load factor. `length` is the torque length."""
+    size = math.sqrt(dot6(survey.net, survey.net))
+    if size < 1e-9:
+        return 0.0
+    joints = _gather_joints(statics, survey, table, linkage, length)
+    rows = _start(statics, survey, linkage, joints, TOLERANCE / length)
+    for _ in range(MAX_PIVOTS):
+        cost = _choose_column(statics, survey, table, linkage, joints, friction)
+        if math.isnan(cost) or not pivot(statics.tableau, rows, cost):
+            break
+    return size / (size + max(objective(statics.tableau, rows), 0.0))
+
+
+@helper
+def _gather_joints(
+    statics: Statics, survey: Survey, table: Floats, linkage: Linkage, length: float
+) -> int:
+    count, origin = 0, vector_at(survey.origin, 0)
+    for index in range(len(linkage.joints)):
+        joint = linkage.joints[index]
+        axis = turned_back(linkage.cloud_pose, vector_at(joint, 3))
+        arm = scaled3(
+            plus3(into_frame(linkage.cloud_pose, vector_at(joint, 0)), -1.0, origin), 1 / length
+        )
+        screw = cross(arm, axis) + axis if joint[HINGE] else axis + (0.0, 0.0, 0.0)
+        load, carries = 0.0, False
+        for contact in range(survey.totals[0].count):
+            row = table[survey.rows[contact]]
+            if linkage.moved_by[int(row[column.LINK]), index]:
+                load, carries = load + dot6(screw, contact_wrench(row, origin, length)), True
+        if carries:
+            statics.joint_of[count], statics.loads[count] = index, load
+            store6(statics.screws[count], screw)
+            for actuator in range(len(linkage.moment_arms)):
+                statics.arms[actuator, count] = linkage.moment_arms[actuator, index] / (
+                    length if joint[HINGE] else 1.0
+                )
+            count += 1
+    return count
+
+
+@helper
+def _start(
+    statics: Statics, survey: Survey, linkage: Linkage, joints: int, tolerance: float
+) -> int:
+    tableau, first_tendon = statics.tableau, FIRST_JOINT + 2 * joints
+    rows, pressing = first_tendon + len(linkage.moment_arms), 0.0
+    for row in range(DROPPED):
+        start_row(tableau, rows, row, NUDGE * (2 + row), -MISMATCH_COST)
+    for contact in range(survey.totals[0].count):
+        pressing += survey.caps[contact]
+    start_row(tableau, rows, DROPPED, 1.0, 0.0)
+    start_row(tableau, rows, CAP, NORMAL_CAP * pressing, 0.0)
+    for joint in range(joints):
+        stop = linkage.joints[statics.joint_of[joint], STOP]
+        for side in range(2):
+            held_by_stop = stop == 2 * side - 1
+            start_row(
+                tableau,
+                rows,
+                FIRST_JOINT + 2 * joint + side,
+                1e3 * pressing if held_by_stop else tolerance,
+                0.0,
+            )
+    for actuator in range(len(linkage.moment_arms)):
+        along = norm = 1e-12
+        for joint in range(joints):
+            along += statics.arms[actuator, joint] * statics.loads[joint]
+            norm += statics.arms[actuator, joint] ** 2
+        start_row(tableau, rows, first_tendon + actuator, max(along / norm, NUDGE), 0.0)
+    return rows
+
+
+@helper
+def _joint_price(tableau: Tableau, joint: int) -> float:
+    return tableau.dual[FIRST_JOINT + 2 * joint] - tableau.dual[FIRST_JOINT + 2 * joint + 1]
+
+
+@helper
+def _load_joint(tableau: Tableau, joint: int, load: float) -> None:
+    tableau.column[FIRST_JOINT + 2 * joint], tableau.column[FIRST_JOINT + 2 * joint + 1] = (
+        load,
+        -load,
+    )
+
+
+@helper
+def _choose_column(
+    statics: Statics, survey: Survey, table: Floats, linkage: Linkage, joints: int, friction: float
+) -> float:
+    """Write a column that pays and return its cost, or NaN if none does."""
+    tableau, net = statics.tableau, wrench_at(survey.net)
+    rows = FIRST_JOINT + 2 * joints + len(linkage.moment_arms)
+    heading = scaled6(net, 1 / math.sqrt(dot6(net, net)))
+    unit_column(tableau, rows, 0, 0.0)
+    if 1 + dot6(tableau.dual, heading) > 1e-7:
+        store6(tableau.column, scaled6(heading, -1.0))
+        return 1.0
+    for row in range(DROPPED, rows):
+        if tableau.dual[row] < -WORTHWHILE:
+            tableau.column[row] = 1.0
+            return 0.0
+    if _drop_or_slacken(statics, net, joints, len(linkage.moment_arms)):
+        return 0.0
+    return 0.0 if _add_force(statics, survey, table, linkage, joints, friction) else math.nan
+
+
+@helper
+def _drop_or_slacken(statics: Statics, net: Wrench, joints: int, actuators: int) -> bool:
+    tableau = statics.tableau
+    gain = dot6(tableau.dual, net) - tableau.dual[DROPPED]
+    for joint in range(joints):
+        gain += _joint_price(tableau, joint) * statics.loads[joint]
+    if gain > WORTHWHILE:
+        store6(tableau.column, scaled6(net, -1.0))
+        tableau.column[DROPPED] = 1.0
+        for joint in range(joints):
+            _load_joint(tableau, joint, -statics.loads[joint])
+        return True
+    for actuator in range(actuators):
+        row = FIRST_JOINT + 2 * joints + actuator
+        gain = -tableau.dual[row]
+        for joint in range(joints):
+            gain -= _joint_price(tableau, joint) * statics.arms[actuator, joint]
+        if gain > WORTHWHILE:
+            tableau.column[row] = 1.0
+            for joint in range(joints):
+                _load_joint(tableau, joint, statics.arms[actuator, joint])
+            return True
+    return False
+
+
+@helper
+def _add_force(
+    statics: Statics, survey: Survey, table: Floats, linkage: Linkage, joints: int, friction: float
+) -> bool:
+    tableau = statics.tableau
+    best, best_link, most = wrench_at(survey.net), -1, WORTHWHILE
+    for contact in range(survey.totals[0].count):
+        link = int(table[survey.rows[contact], column.LINK])
+        direction = scaled6(wrench_at(tableau.dual), -1.0)
+        for joint in range(joints):
+            if linkage.moved_by[link, statics.joint_of[joint]]:
+                direction = plus6(
+                    direction, -_joint_price(tableau, joint), wrench_at(statics.screws[joint])
+                )
+        wrench = furthest_wrench(survey.cones[contact], direction, friction)
+        gain = dot6(wrench, direction) - tableau.dual[CAP]
+        if gain > most:
+            best, best_link, most = wrench, link, gain
+    if best_link < 0:
+        return False
+    store6(tableau.column, best)
+    tableau.column[CAP] = 1.0
+    for joint in range(joints):
+        if linkage.moved_by[best_link, statics.joint_of[joint]]:
+            _load_joint(tableau, joint, dot6(statics.screws[joint], best))
+    return True

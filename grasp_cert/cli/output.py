@@ -1,0 +1,38 @@
+"""What several commands do with their output."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import track
+
+from grasp_cert.errors import GraspCertError
+from grasp_cert.resources import writable
+
+Item = TypeVar("Item")
+
+
+def console() -> Console:
+    """Users' text stays text: no markup and no emoji codes. Piped tables are not squeezed."""
+    plain = Console(markup=False, emoji=False, highlight=False)
+    return (
+        plain
+        if plain.is_terminal
+        else Console(markup=False, emoji=False, highlight=False, width=200)
+    )
+
+
+def with_progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item]:
+    """A progress bar on standard error, when that is a terminal."""
+    errors = Console(stderr=True)
+    yield from track(
+        items, what, total, console=errors, transient=True, disable=not errors.is_terminal
+    )
+
+
+def output_folder(folder: Path) -> Path:
+    """Made and checked before the work starts, so that no result is lost."""
+    if not writable(folder):
+        raise GraspCertError(f"cannot write to the folder {folder}")
+    return folder

@@ -1,0 +1,56 @@
+"""`grasp-cert trials`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grasp_cert.cli.output import console, output_folder, with_progress
+
+
+def trials(
+    seed: Annotated[
+        int, typer.Option(min=0, help="Seed of the first trial; the others count up from it.")
+    ] = 0,
+    count: Annotated[
+        int,
+        typer.Option(
+            min=1, max=1_000_000, help="Trials to run. With 1, it replays the trial of that seed."
+        ),
+    ] = 40,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write plots, and every trial as JSON, here.")
+    ] = None,
+) -> None:
+    """Score the warnings and the gate on random grasps and loads."""
+    from grasp_cert.studies.campaign import plot, run_campaign, tables
+    from grasp_cert.studies.scores import score
+
+    folder = out and output_folder(out)
+    done = []
+    try:
+        for trial in with_progress(run_campaign(range(seed, seed + count)), "Trials", count):
+            done.append(trial)
+    except KeyboardInterrupt:
+        if not done:
+            raise
+    scores = {"version": 1} | score(done)
+    details = {"results": [trial.as_json() for trial in done]}
+    if folder:
+        (folder / "trials.json").write_text(json.dumps(scores | details, indent=1))
+        plot(done, folder / "trials.png")
+    if as_json:
+        print(json.dumps(scores | details if count == 1 else scores, indent=1))
+        return
+    show = console()
+    for table in tables(scores):
+        show.print(table)
+    show.print(
+        f"{scores['trials']} trials, {scores['failures']} failures with the servos frozen, {scores['missed']} missed. Brackets hold 95% intervals."
+    )
+    if seeds := scores["missed_seeds"] + scores["zero_load_alarm_seeds"]:
+        show.print(f"Replay a miss or a false alarm with --count 1 --seed N, for N in {seeds}.")
+    if count == 1:
+        show.print(details["results"][0])
