@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from grasp_cert.certificate.quality import ferrari_canny
     from grasp_cert.certificate.result import Certificate, Verdict
     from grasp_cert.certificate.settings import CertificateSettings
+    from grasp_cert.design.check import GraspReport, check_grasp
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,7 +23,9 @@ __all__ = [
     "Certifier",
     "Contacts",
     "GraspCertError",
+    "GraspReport",
     "Verdict",
+    "check_grasp",
     "ferrari_canny",
 ]
 
@@ -32,6 +35,8 @@ _HOMES = {
     "CertificateSettings": "certificate.settings",
     "Certifier": "certificate.certifier",
     "Contacts": "certificate.contacts",
+    "GraspReport": "design.check",
+    "check_grasp": "design.check",
     "Verdict": "certificate.result",
     "ferrari_canny": "certificate.quality",
 }

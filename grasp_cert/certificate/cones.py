@@ -7,6 +7,8 @@ in the unit ball. Q uses points on that ball, so its cones are inscribed.
 
 import math
 
+import numpy as np
+
 from grasp_cert.arrays import Floats
 from grasp_cert.certificate.jit import helper, kernel
 from grasp_cert.certificate.vectors import (
@@ -19,11 +21,12 @@ from grasp_cert.certificate.vectors import (
     scaled3,
     scaled6,
     store6,
+    vector_at,
     wrench_at,
 )
 
 AXIS, FIRST, SECOND, TWIST = range(4)
-MAX_EDGES = 64
+ALONG_X = 0.9  # the first edge lies along n × x, or along n × y once |n_x| reaches this
 
 
 @helper
@@ -32,10 +35,36 @@ def wrench_of(arm: Vector, force: Vector) -> Wrench:
     return force + cross(arm, force)
 
 
+@helper
+def usual_reference(normal: Vector) -> Vector:
+    return (1.0, 0.0, 0.0) if abs(normal[0]) < ALONG_X else (0.0, 1.0, 0.0)
+
+
+def usual_references(normals: Floats) -> Floats:
+    return np.eye(3)[(np.abs(normals[:, 0]) >= ALONG_X).astype(int)]
+
+
 @kernel
-def store_cone(cone: Floats, arm: Vector, normal: Vector, mu: float, twist: float) -> None:
+def store_cones(
+    cones: Floats, arms: Floats, normals: Floats, references: Floats, mu: Floats, twists: Floats
+) -> None:
+    for k in range(len(cones)):
+        store_cone(
+            cones[k],
+            vector_at(arms[k], 0),
+            vector_at(normals[k], 0),
+            vector_at(references[k], 0),
+            mu[k],
+            twists[k],
+        )
+
+
+@helper
+def store_cone(
+    cone: Floats, arm: Vector, normal: Vector, reference: Vector, mu: float, twist: float
+) -> None:
     """Fill a (4, 6) cone. `arm` and `twist` (μ_torsion) are in units of the torque length."""
-    first = cross(normal, (1.0, 0.0, 0.0) if abs(normal[0]) < 0.9 else (0.0, 1.0, 0.0))
+    first = cross(normal, reference)
     first = scaled3(first, mu / norm3(first))
     store6(cone[AXIS], wrench_of(arm, normal))
     store6(cone[FIRST], wrench_of(arm, first))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from grasp_cert.arrays import Floats, Integers
 from grasp_cert.certificate import contacts as column
-from grasp_cert.certificate.cones import store_cone, wrench_of
+from grasp_cert.certificate.cones import store_cone, usual_reference, wrench_of
 from grasp_cert.certificate.contacts import ENVIRONMENT, MAX_CONTACTS, MAX_FINGERS, PALM, UNLABELLED
 from grasp_cert.certificate.jit import helper, kernel
 from grasp_cert.certificate.vectors import (
@@ -150,7 +150,14 @@ def take_survey(
         totals.friction_used += norm3(plus3(force, -pressing, normal))
         if _supports(row, min_force):
             twist = row[column.MU_TORSION] / length
-            store_cone(survey.cones[totals.count], arm, normal, row[column.MU], twist)
+            store_cone(
+                survey.cones[totals.count],
+                arm,
+                normal,
+                usual_reference(normal),
+                row[column.MU],
+                twist,
+            )
             survey.caps[totals.count] = pressing - row[column.FORCE_ERROR]
             survey.rows[totals.count] = index
             totals.grip += pressing * (row[column.FINGER] != PALM)

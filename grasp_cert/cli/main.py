@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from grasp_cert.cli import calibrate, graphs, trials
+from grasp_cert.cli import calibrate, check, graphs, reproduce, trials
 from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.graph import BAD_INPUT
 
@@ -18,7 +18,9 @@ app = typer.Typer(
 app.command()(graphs.demo)
 app.command()(graphs.hand)
 app.command()(calibrate.calibrate)
+app.command()(check.check)
 app.command()(trials.trials)
+app.command()(reproduce.reproduce)
 
 
 def main() -> None:

@@ -114,6 +114,12 @@ class Simulator:
             self.parts.object_body
         ].copy()
 
+    def is_touched(self) -> bool:
+        """Whether any finger presses on the object."""
+        return bool(
+            (self._reader.read(self.data, SAME_FRAME, WORLD_FRAME).table[:, FINGER] >= 0).any()
+        )
+
     def joint_positions(self) -> Floats:
         return self.data.qpos[self._joint_addresses]
 

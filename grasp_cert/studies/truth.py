@@ -15,7 +15,9 @@ def normal_forces(contacts: Contacts) -> Floats:
 
 def finger_forces(contacts: Contacts, fingers: int = 1) -> Floats:
     labels = contacts.table[:, FINGER].astype(int) - ENVIRONMENT
-    return np.bincount(labels, normal_forces(contacts), fingers - ENVIRONMENT)[-ENVIRONMENT:]
+    return np.bincount(labels, normal_forces(contacts), fingers - ENVIRONMENT)[
+        -ENVIRONMENT:
+    ].astype(float)
 
 
 def grip_force(contacts: Contacts) -> float:

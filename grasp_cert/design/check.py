@@ -1,0 +1,126 @@
+"""Everything that can be said of a grasp file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from grasp_cert.certificate.wording import describe
+from grasp_cert.design.advice import Advice, best_new_contact
+from grasp_cert.design.grasp import PLANAR_AXES, UP, Grasp
+from grasp_cert.design.grasp_file import GraspFile, load_grasp_file
+from grasp_cert.design.roll import Roll, Rolling, analyse_roll
+from grasp_cert.design.shapes import Shape
+from grasp_cert.design.window import HERTZ_HOLDS_BELOW, Pad, Window, grip_window, relaxed_shares
+from grasp_cert.files import validate
+
+AXES = ("force_x", "force_y", "force_z", "torque_x", "torque_y", "torque_z")
+LARGEST_LIKELY = 1.0  # m from the contacts' centroid
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraspReport:
+    """What `grasp-cert check --json` prints, under the same names. Units are SI."""
+
+    force_closure: bool
+    form_closure: bool  # closure with no friction at all
+    rank: int
+    full_rank: int  # 3 for a planar grasp, 6 for a spatial one
+    quality: float
+    torque_length: float
+    cone_edges: int
+    weakest: str
+    weakest_wrench: list[float]  # the unit load that is resisted least
+    capacity: dict[str, tuple[float, float]]  # along - and +, with up to 1 N on each contact
+    advice: Advice | None
+    roll: Roll | None
+    window: Window | None
+    warnings: list[str]
+
+
+def check_grasp(source: str | Path | Mapping[str, Any]) -> GraspReport:
+    """Check a grasp file, or a mapping with a grasp file's keys."""
+    if isinstance(source, Mapping):
+        file = validate(GraspFile, dict(source), "the grasp")
+        return report_on(file, file.shape(Path()), [])
+    file, warnings = load_grasp_file(Path(source))
+    return report_on(file, file.shape(Path(source).parent), warnings)
+
+
+def report_on(file: GraspFile, shape: Shape | None, warnings: list[str]) -> GraspReport:
+    grasp, task = file.grasp(), file.task
+    quality, rank, weakest = grasp.quality()
+    roll = None
+    if shape and task.roll:
+        roll = analyse_roll(Rolling(grasp, shape, np.array(task.roll.axis or UP)), *task.roll.range)
+    warnings = [*warnings, *_doubts(file, grasp, shape)]
+    return GraspReport(
+        force_closure=quality > 0,
+        form_closure=quality > 0 and not (grasp.mu.any() or grasp.mu_torsion.any()),
+        rank=rank,
+        full_rank=len(weakest),
+        quality=quality,
+        torque_length=grasp.torque_length,
+        cone_edges=2 if grasp.planar else grasp.cone_edges,
+        weakest=describe((-weakest).tolist()),
+        weakest_wrench=(0.0 - weakest).tolist(),
+        capacity={
+            AXES[k]: _capacities(grasp, k) for k in (PLANAR_AXES if grasp.planar else range(6))
+        },
+        advice=best_new_contact(grasp, shape) if shape else None,
+        roll=roll,
+        window=_window(file, grasp, warnings),
+        warnings=warnings,
+    )
+
+
+def _capacities(grasp: Grasp, axis: int) -> tuple[float, float]:
+    unit, load = grasp.torque_length if axis >= 3 else 1.0, np.eye(6)[axis]
+    return unit * grasp.capacity(-load), unit * grasp.capacity(load)
+
+
+def _window(file: GraspFile, grasp: Grasp, warnings: list[str]) -> Window | None:
+    if not (task := file.task.window):
+        return None
+    pad, shares = Pad(file.metres * task.pad_radius, task.pad_modulus), (1.0, 1.0)
+    if m := task.material:
+        shares = relaxed_shares(
+            m.relaxed_stiffness, m.maxwell_stiffness, m.relaxation_time, m.hold_time, m.uncertainty
+        )
+    window = grip_window(grasp, pad, task.quality, task.crush_force, task.energy_budget, shares)
+    if (width := pad.patch_radius(window.most_force) / pad.radius) > HERTZ_HOLDS_BELOW:
+        warnings.append(
+            f"at {window.most_force:.3g} N the patch is {width:.2f} of the pad's radius, too wide for Hertz theory"
+        )
+    return window
+
+
+def _doubts(file: GraspFile, grasp: Grasp, shape: Shape | None) -> list[str]:
+    doubts = []
+    inward = (shape.centre if shape else grasp.positions.mean(axis=0)) - grasp.positions
+    distances = np.linalg.norm(inward, axis=1)
+    if outward := np.flatnonzero((inward * grasp.normals).sum(axis=1) < -0.7 * distances).tolist():
+        doubts.append(
+            f"the normals of contacts {outward} seem to point outward; they must point into the object"
+        )
+    if (
+        "units" not in file.model_fields_set
+        and max(distances.max(), grasp.mu_torsion.max() * 10) > LARGEST_LIKELY
+    ):
+        doubts.append(
+            "these sizes look like millimetres; if they are, say `units: mm` or pass --units mm"
+        )
+    if grasp.torque_length < 0.01 * distances.max() and file.units == "mm":
+        doubts.append("torque_length is tiny; with `units: mm` it is in millimetres too")
+    if grasp.planar and grasp.mu_torsion.any():
+        doubts.append("mu_torsion has no effect on a planar grasp")
+    if shape:
+        points, _ = shape.sample(5000)
+        gaps = [np.linalg.norm(points - position, axis=1).min() for position in grasp.positions]
+        if off := np.flatnonzero(gaps > 0.05 * np.linalg.norm(np.ptp(points, axis=0))).tolist():
+            doubts.append(
+                f"contacts {off} are not on the object's surface; check its size and centre"
+            )
+    return doubts

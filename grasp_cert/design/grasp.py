@@ -1,0 +1,81 @@
+"""A grasp's geometry, on the run-time certificate's own cones."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grasp_cert.arrays import Floats
+from grasp_cert.certificate.capacity import MAX_LOAD_FACTOR, ROWS, load_factor
+from grasp_cert.certificate.cones import SECOND, store_cones, store_generators, usual_references
+from grasp_cert.certificate.quality import Quality, analyse
+from grasp_cert.certificate.simplex import new_tableau
+
+PLANAR_AXES = [0, 1, 5]  # fx, fy and mz among the six
+UP = np.array([0.0, 0.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Grasp:
+    """Vectors are (n, 3); a planar grasp lies in z = 0. Normals are unit length and point inward."""
+
+    positions: Floats
+    normals: Floats
+    mu: Floats
+    mu_torsion: Floats
+    origin: Floats
+    torque_length: float
+    cone_edges: int
+    planar: bool
+
+    def cones(self, references: Floats | None = None) -> Floats:
+        """Each cone's first edge lies along normal × reference."""
+        if references is None:
+            references = (
+                np.tile(UP, (len(self.normals), 1))
+                if self.planar
+                else usual_references(self.normals)
+            )
+        cones = np.empty((len(self.normals), 4, 6))
+        twists = self.mu_torsion / self.torque_length * (not self.planar)
+        store_cones(
+            cones,
+            (self.positions - self.origin) / self.torque_length,
+            self.normals,
+            references,
+            self.mu,
+            twists,
+        )
+        if self.planar:
+            cones[:, SECOND] = 0.0
+        return cones
+
+    def wrenches(self, references: Floats | None = None) -> Floats:
+        """The cones' edges: (k, 6), or (k, 3) for a planar grasp."""
+        count, edges = len(self.normals), 2 if self.planar else self.cone_edges
+        wrenches = np.empty((count * (edges + 2), 6))
+        wrenches = wrenches[: store_generators(wrenches, self.cones(references), count, edges)]
+        return wrenches[:, PLANAR_AXES] if self.planar else wrenches
+
+    def quality(self) -> Quality:
+        return analyse(self.wrenches())
+
+    def capacity(self, load: Floats) -> float:
+        """How many times this unit load the grasp resists with up to 1 N on each contact."""
+        count, cones, tableau = len(self.normals), self.cones(), new_tableau(ROWS)
+        for size in (2.0 * count, 0.03 * count):  # the load factor resolves a range of a hundred
+            factor = load_factor(
+                tableau, cones, np.ones(count), count, 1.0, tuple((-size * load).tolist()), 1e-4
+            )
+            if factor < MAX_LOAD_FACTOR:
+                return size / factor
+        return 0.0
+
+    def with_contact(self, position: Floats, normal: Floats) -> "Grasp":
+        """One more contact, with the least friction of those present."""
+        return replace(
+            self,
+            positions=np.vstack([self.positions, position]),
+            normals=np.vstack([self.normals, normal]),
+            mu=np.append(self.mu, self.mu.min()),
+            mu_torsion=np.append(self.mu_torsion, self.mu_torsion.min()),
+        )
