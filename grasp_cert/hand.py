@@ -69,3 +69,12 @@ class Hand:
         return np.array(
             [max(by_finger[finger] for finger in actuator.fingers) for actuator in self.actuators]
         )
+
+    def advances(self, certificate: Certificate) -> Floats:
+        """How far each actuator's fingers have moved into the object; zero if that is unknown."""
+        by_finger = certificate.finger_advances
+        if len(by_finger) < len(self.fingers):
+            return np.zeros(len(self.actuators))
+        return np.array(
+            [min(by_finger[finger] for finger in actuator.fingers) for actuator in self.actuators]
+        )

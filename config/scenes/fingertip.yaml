@@ -25,5 +25,5 @@ fingers:
     tip: pinky_tip
     actuators: {pinky: {open: 0.1295, closed: 0.1105, stiffness: 150, spring: 1000}}
 certificate: {crush_force: 1.5, assumed_load: 0.12, tension_per_force: 8}
-gate: {grip_force: 0.45, least_force: 0.3}
+gate: {grip_force: 0.45, least_force: 0.3, seating: 0, max_squeeze: 0.3}
 pull: [0, 0.06, 0]

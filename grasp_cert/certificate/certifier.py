@@ -128,6 +128,7 @@ class Certifier:
             torque_length=settings.torque_length,
             cone_edges=settings.cone_edges,
             finger_forces=forces,
+            finger_advances=load.advances,
         )
         effort = sum(map(float.__mul__, efforts, forces)) / grip if grip else 0.0
         certificate.verdict, certificate.reason = judge(

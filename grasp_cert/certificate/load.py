@@ -6,6 +6,7 @@ from typing import NamedTuple
 from grasp_cert.arrays import Floats
 from grasp_cert.certificate.assumed_load import worst_load_factor
 from grasp_cert.certificate.capacity import ROWS, TOLERANCE, load_factor, stays_closed
+from grasp_cert.certificate.contacts import MAX_FINGERS
 from grasp_cert.certificate.hand_state import HandState
 from grasp_cert.certificate.settings import CertificateSettings
 from grasp_cert.certificate.simplex import new_tableau
@@ -25,6 +26,7 @@ class Load(NamedTuple):
     rate: float = 0.0  # 1/s, at constant grip
     method: str = "contacts"
     travel: float = 0.0  # m
+    advances: tuple[float, ...] = (0.0,) * MAX_FINGERS
 
 
 class LoadGauge:
@@ -88,7 +90,11 @@ class LoadGauge:
         if pried + HORIZON * prying > factor + HORIZON * rate:
             rate = prying
         return Load(
-            max(factor, pried), rate, "statics" if hand.has_statics else "travel", self._moved
+            max(factor, pried),
+            rate,
+            "statics" if hand.has_statics else "travel",
+            self._moved,
+            tuple(self._travel.advances.tolist()),
         )
 
     def _take(

@@ -48,3 +48,4 @@ class Certificate:
     torque_length: float = nan  # L, m
     cone_edges: int = 0
     finger_forces: tuple[float, ...] = ()  # normal force by finger index, N
+    finger_advances: tuple[float, ...] = ()  # travel into the object, m; negative when pried open

@@ -2,12 +2,22 @@
 
 import math
 
+import numpy as np
+
 from grasp_cert.arrays import Floats
 from grasp_cert.certificate import contacts as column
 from grasp_cert.certificate.hand_state import HandState, Linkage
 from grasp_cert.certificate.jit import kernel
-from grasp_cert.certificate.survey import Survey
-from grasp_cert.certificate.vectors import into_frame, norm3, out_of_frame, plus3, vector_at
+from grasp_cert.certificate.survey import Survey, normal_force
+from grasp_cert.certificate.vectors import (
+    dot3,
+    into_frame,
+    norm3,
+    out_of_frame,
+    plus3,
+    turned_back,
+    vector_at,
+)
 
 SAME_LOAD = 0.06  # of the total grip
 FORGETTING = 0.5  # s
@@ -22,6 +32,7 @@ class Travel:
     def __init__(self) -> None:
         self._rest: Floats | None = None
         self._rest_load: tuple[float, ...] = ()
+        self.advances = np.zeros(column.MAX_FINGERS)  # each finger's mean travel along its normals
 
     def forget(self) -> None:
         self._rest = None
@@ -35,16 +46,27 @@ class Travel:
             self._rest, self._rest_load = poses.copy(), load
         elif dt < FORGETTING and math.dist(load, self._rest_load) < SAME_LOAD * grip:
             self._rest += dt / FORGETTING * (poses - self._rest)
-        return _furthest_moved(hand.linkage, self._rest, survey, table)
+        return _furthest_moved(hand.linkage, self._rest, survey, table, self.advances)
 
 
 @kernel
-def _furthest_moved(linkage: Linkage, rest: Floats, survey: Survey, table: Floats) -> float:
+def _furthest_moved(
+    linkage: Linkage, rest: Floats, survey: Survey, table: Floats, advances: Floats
+) -> float:
     furthest = 0.0
+    for finger in range(len(advances)):
+        advances[finger] = 0.0
     for contact in range(survey.totals[0].count):
         row = table[survey.rows[contact]]
         link = int(row[column.LINK])
         now = out_of_frame(linkage.cloud_pose, vector_at(row, column.POSITION))
         then = out_of_frame(rest[link], into_frame(linkage.link_poses[link], now))
-        furthest = max(furthest, norm3(plus3(now, -1.0, then)))
+        moved, finger = (
+            turned_back(linkage.cloud_pose, plus3(now, -1.0, then)),
+            int(row[column.FINGER]),
+        )
+        furthest = max(furthest, norm3(moved))
+        if finger >= 0:
+            share = normal_force(row) / survey.finger_forces[finger]
+            advances[finger] += share * dot3(moved, vector_at(row, column.NORMAL))
     return furthest

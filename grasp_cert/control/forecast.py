@@ -7,6 +7,7 @@ import numpy as np
 
 from grasp_cert.arrays import Floats
 from grasp_cert.certificate.result import Certificate
+from grasp_cert.control.load_share import LoadShare
 from grasp_cert.errors import GraspCertError
 from grasp_cert.hand import Hand
 
@@ -32,16 +33,18 @@ class Forecast:
             0.5 * travel**2 * [actuator.spring for actuator in hand.actuators]
         )
         self._sent: deque[tuple[float, Floats]] = deque()
-        self._peak_force = 0.0
+        self._peak_force = self._at_failure = 0.0
+        self._load_share = LoadShare(len(hand.fingers))
 
     def restart(self, flexion: Floats) -> None:
         """Take the hand to have been at rest here."""
         self._sent = deque([(-math.inf, flexion)])
 
-    def observe(self, certificate: Certificate, elapsed: float) -> None:
+    def observe(self, certificate: Certificate, elapsed: float, repositioning: bool) -> None:
         """Note the grip force. Sliding contacts rattle, so a peak counts until it has faded."""
         faded = self._peak_force * math.exp(-elapsed / PEAK_MEMORY)
         self._peak_force = max(certificate.grip_force, faded)
+        self._at_failure = self._load_share.update(certificate, elapsed, repositioning)
 
     def record(self, flexion: Floats, now: float) -> None:
         self._sent.append((now, flexion))
@@ -57,7 +60,11 @@ class Forecast:
     ) -> tuple[float, str]:
         """How much of a closing step keeps within both limits, and which limit is the nearer."""
         unfelt = flexion - np.min([sent for _, sent in self._sent], axis=0)
-        force_room = USABLE * certificate.crush_force - self._peak_force - self.force_gain @ unfelt
+        force_room = (
+            USABLE * certificate.crush_force
+            - max(self._peak_force, self._at_failure)
+            - self.force_gain @ unfelt
+        )
         by_force = force_room / (self.force_gain @ step)
         root_room = math.sqrt(USABLE * certificate.energy_budget) - math.sqrt(
             certificate.stored_energy

@@ -18,6 +18,9 @@ TOUCH = 0.1  # N; a finger that presses less is free
 RELAX_BELOW = 0.8  # of the target load factor, so that the grip does not hunt
 RELAX_DELAY = 0.3  # s after the last tightening
 SETTLE_TIME = 0.15  # s without motion that ends a `grasp`
+SEATING_TIME = 0.6  # s
+PUSHING = 0.001  # m further in than another finger, at which one is tightened no more
+LARGEST_SCALE = 3.0
 CREEP = 0.03  # of the grip force; the least that a closing finger aims to add
 STILL = 1e-6  # flexion
 
@@ -97,7 +100,7 @@ class Gate:
     def observe(self, certificate: Certificate, now: float) -> None:
         """Take a certificate that has just arrived."""
         if certificate.verdict is not Verdict.UNKNOWN:
-            self._forecast.observe(certificate, now - self._arrived)
+            self._forecast.observe(certificate, now - self._arrived, self.state.repositioning)
         self._certificate, self._arrived = certificate, now
 
     def step(self, now: float) -> Floats:
@@ -117,6 +120,8 @@ class Gate:
             self.state = GateState("ungated", "the gate is off; goals pass unchecked")
         elif blind:
             self.state = GateState("stale", f"holding: {blind}")
+        elif self._task == "seat":
+            step = self._within_limits(self._seat(now, dt))
         elif self._task == "grasp":
             step = self._within_limits(self._close(felt, dt))
             self._end_grasp_if_still(step, now)
@@ -171,7 +176,26 @@ class Gate:
         if step.max() > STILL or self._closed_at > now:
             self._closed_at = now
         elif now - self._closed_at > SETTLE_TIME + self.settings.latency:
-            self._task, self._goal = "follow", self._flexion.copy()
+            self._goal, self._closed_at = self._flexion.copy(), now
+            self._task = "seat" if self.settings.seating else "follow"
+
+    def _seat(self, now: float, dt: float) -> Floats:
+        """Tendon fingers shift the first time that they pull hard, and friction then keeps them there."""
+        self.state = GateState("closing", "seating the object")
+        fastest = self.settings.close_speed * dt
+        if now - self._closed_at < SEATING_TIME:
+            pressing = self.hand.forces(self._certificate) > TOUCH
+            return (
+                np.clip(
+                    np.minimum(self._goal + self.settings.seating, 1.0) - self._flexion,
+                    0.0,
+                    fastest,
+                )
+                * pressing
+            )
+        if (self._flexion <= self._goal + STILL).all():
+            self._task = "follow"
+        return np.clip(self._goal - self._flexion, -fastest, 0.0)
 
     def _follow(self, felt: Floats, now: float, dt: float) -> Floats:
         certificate, settings, forces = (
@@ -193,12 +217,15 @@ class Gate:
         coming = certificate.load_factor + settings.lookahead * max(certificate.load_rate, 0.0)
         scale = coming / settings.target_load
         self.state = GateState("holding", certificate.reason)
-        if scale > 1 and certificate.force_closure:
+        if scale > 1 and certificate.verdict in (Verdict.CERTIFIED, Verdict.TIGHTEN):
             self._tightened, self._squeezed = now, True
-            wanted = felt + (min(scale, 3.0) - 1) * forces * pressing / self._forecast.force_gain
-            wanted = np.minimum(wanted, np.minimum(self._goal + settings.max_squeeze, 1.0))
             self.state = GateState("tightening", "the load is eating into the reserve")
-            return _capped(np.maximum(np.maximum(wanted - self._flexion, to_goal), 0.0), fastest)
+            return _capped(
+                np.maximum(
+                    self._tighter(felt, forces, scale) - self._flexion, np.maximum(to_goal, 0.0)
+                ),
+                fastest,
+            )
         if self._forecast.is_past_a_limit(certificate):
             to_goal = -self._flexion * pressing
         floor = self._flexion
@@ -216,6 +243,23 @@ class Gate:
                 "holding", "a looser grip would lose the reserve; call release to let go"
             )
         return step
+
+    def _tighter(self, felt: Floats, forces: Floats, scale: float) -> Floats:
+        """The flexion that multiplies the grip by `scale`.
+
+        The fingers that press share it evenly, which adds no net force. One that has moved further
+        in than the others is pushing the object along, so it gets less, and a pried one gets all.
+        """
+        pressing, advances = forces > TOUCH, self.hand.advances(self._certificate)
+        weights = pressing * np.clip(1 - (advances - advances[pressing].min()) / PUSHING, 0.0, 1.0)
+        wanted = (
+            felt
+            + (min(scale, LARGEST_SCALE) - 1)
+            * forces[pressing].mean()
+            * weights
+            / self._forecast.force_gain
+        )
+        return np.minimum(wanted, np.minimum(self._goal + self.settings.max_squeeze, 1.0))
 
     def _within_limits(self, step: Floats) -> Floats:
         """Shorten the closing part of a step so that it passes neither limit."""

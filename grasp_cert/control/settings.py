@@ -11,9 +11,16 @@ class GateSettings(Settings):
 
     gate: bool = option(True, "Off: goals pass unchecked, and `grasp` keeps a fixed grip")
     grip_force: float = number(2.0, "N", 0.1, 1e4, "Each finger's normal force after `grasp`")
+    seating: float = number(
+        0.0,
+        "",
+        0,
+        1,
+        "Flexion of a brief squeeze that ends `grasp`, so that later tightening moves nothing",
+    )
     least_force: float = number(1.0, "N", 0.01, 1e3, "No goal loosens a holding finger below this")
-    target_load: float = number(0.6, "", 0.05, 0.95, "Load factor above which the grip tightens")
-    lookahead: float = number(0.15, "s", 0, 2, "The grip is set for the load this far ahead")
+    target_load: float = number(0.7, "", 0.05, 0.95, "Load factor above which the grip tightens")
+    lookahead: float = number(0.1, "s", 0, 2, "The grip is set for the load this far ahead")
     max_speed: float = number(
         3.0, "1/s", 0.01, 100, "Fastest flexion; at most what the actuators follow"
     )

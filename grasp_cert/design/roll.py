@@ -111,7 +111,7 @@ class Rolling:
         clear = (
             1.0
             if grasp.planar
-            else math.sqrt(max(1 - (patch.normal @ reference) ** 2, 0)) - patch.normal_error
+            else math.sqrt(max(1 - float(patch.normal @ reference) ** 2, 0)) - patch.normal_error
         )
         if not clear > 0:
             return math.inf

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class Solid:
     def of(cls, shape: str, half_sizes: Floats, centre: Floats) -> "Solid":
         """A cylinder's axis is z. `half_sizes` has two entries for a planar shape."""
         inverse = np.pad(1 / half_sizes, (0, 3 - len(half_sizes)))
-        masks = {"box": np.eye(3)[: len(half_sizes)], "cylinder": [[1, 1, 0], [0, 0, 1]]}.get(
+        masks: Any = {"box": np.eye(3)[: len(half_sizes)], "cylinder": [[1, 1, 0], [0, 0, 1]]}.get(
             shape, [[1, 1, 1]]
         )
         return cls(centre, inverse * masks, len(half_sizes) == 2)

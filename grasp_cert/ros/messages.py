@@ -38,7 +38,7 @@ _SCALARS: dict[str, Any] = {
     f.name: f.type for f in fields(Certificate) if f.type in (str, float, int, bool)
 }
 _scalars_of = attrgetter(*_SCALARS)
-FORCE_PREFIX = "force/"
+FORCE_PREFIX, ADVANCE_PREFIX = "force/", "advance/"
 
 
 def stamp_at(nanoseconds: int) -> Time:
@@ -132,9 +132,14 @@ class CertificatePublisher:
     def __init__(self, node: Node, fingers: Sequence[str]) -> None:
         self._margins = node.create_publisher(Vector3Stamped, "grasp_margin", 10)
         self._certificates = node.create_publisher(DiagnosticArray, "grasp_certificate", 10)
+        self._unknown = (math.nan,) * len(fingers)
         self._margin = Vector3Stamped()
         self._pairs = [
-            KeyValue(key=key) for key in [*_SCALARS, *(FORCE_PREFIX + name for name in fingers)]
+            KeyValue(key=key)
+            for key in [
+                *_SCALARS,
+                *(prefix + name for prefix in (FORCE_PREFIX, ADVANCE_PREFIX) for name in fingers),
+            ]
         ]
         self._status = DiagnosticStatus(name="grasp_certificate", values=self._pairs)
         self._message = DiagnosticArray(status=[self._status])
@@ -149,8 +154,12 @@ class CertificatePublisher:
             certificate.quality,
         )
         self._margins.publish(self._margin)
-        forces = certificate.finger_forces or (math.nan,) * len(self._pairs)
-        values = [*_scalars_of(certificate), *forces]
+        count = len(self._unknown)
+        values = [
+            *_scalars_of(certificate),
+            *(certificate.finger_forces[:count] or self._unknown),
+            *(certificate.finger_advances[:count] or self._unknown),
+        ]
         for pair, value, before in zip(self._pairs, values, self._values, strict=False):
             if value != before:
                 pair.value = str(int(value) if isinstance(value, bool) else value)
@@ -174,10 +183,13 @@ def decode_certificate(message: DiagnosticArray) -> Certificate:
             name: kind(int(values[name]) if kind is bool else values[name])
             for name, kind in _SCALARS.items()
         }
-        forces = tuple(
-            float(value) for key, value in values.items() if key.startswith(FORCE_PREFIX)
+        forces, advances = (
+            tuple(float(value) for key, value in values.items() if key.startswith(prefix))
+            for prefix in (FORCE_PREFIX, ADVANCE_PREFIX)
         )
-        certificate = Certificate(verdict=verdict, finger_forces=forces, **scalars)
+        certificate = Certificate(
+            verdict=verdict, finger_forces=forces, finger_advances=advances, **scalars
+        )
         sizes = (
             *forces,
             certificate.grip_force,
@@ -186,7 +198,7 @@ def decode_certificate(message: DiagnosticArray) -> Certificate:
             certificate.energy_budget,
             certificate.load_factor,
         )
-        if min(sizes) < 0 or not math.isfinite(sum(sizes) + certificate.load_rate):
+        if min(sizes) < 0 or not math.isfinite(sum(sizes) + sum(advances) + certificate.load_rate):
             raise ValueError("a force, energy or load is negative or not finite")
     except (IndexError, KeyError, ValueError) as error:
         return Certificate(verdict=Verdict.UNKNOWN, reason=f"a certificate is malformed: {error!r}")

@@ -75,6 +75,7 @@ def tables(scores: dict[str, Any]) -> list[Table]:
         "Rig",
         "Controller",
         "Load held",
+        "Each capped at 1",
         "Stored energy",
         "Passed a limit",
         "While closing",
@@ -88,6 +89,7 @@ def tables(scores: dict[str, Any]) -> list[Table]:
                 rig,
                 CONTROLLER_NAMES[name],
                 _estimate(row["load"]),
+                _estimate(row["load_capped"]),
                 _estimate(row["energy"]),
                 *counts,
             )

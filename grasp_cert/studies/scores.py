@@ -65,19 +65,20 @@ def _warnings(trials: list[Trial], predictor: str) -> dict[str, Any]:
 def _holding(trials: list[Trial], controller: str) -> dict[str, Any]:
     """Load and energy are means over the trials of the ratio to always-at-crush."""
 
-    def relative(field: str) -> list[float]:
+    def relative(field: str, most: float = np.inf) -> list[float]:
         ratios = [
             getattr(t.holding[controller], field) / getattr(t.holding["crush"], field)
             for t in trials
         ]
-        # Outdoing always-at-crush in one trial must not make up for a loss in another.
         return _bootstrap(
-            np.minimum(ratios, 1.0) if field == "held" else ratios,
+            np.minimum(ratios, most),
             lambda sample: sample.mean(axis=-1),
         )
 
     return {
         "load": relative("held"),
+        # Here outdoing always-at-crush in one trial cannot make up for a loss in another.
+        "load_capped": relative("held", 1.0),
         "energy": relative("mean_energy"),
         "passed_limit": sum(trial.holding[controller].passed_limit for trial in trials),
         "commanded_past_limit": sum(

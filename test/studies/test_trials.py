@@ -1,0 +1,43 @@
+import dataclasses
+import json
+
+import pytest
+from support.commands import grasp_cert
+
+from grasp_cert.studies.trial import Alarm, run_trial
+
+
+@pytest.fixture(scope="module")
+def trial():
+    return run_trial(3)
+
+
+def test_the_command_scores_plots_and_replays_by_seed(tmp_path, trial):
+    scores = json.loads(
+        grasp_cert("trials", "--seed", 2, "--count", 4, "--json", "--out", tmp_path).stdout
+    )
+    assert [scores[key] for key in ("trials", "failures", "missed", "zero_load_alarms")] == [
+        4,
+        4,
+        0,
+        0,
+    ]
+    assert 0.6 < scores["alarm_ratio_median"] < 1
+    assert all(
+        rig["ours"]["load"][0] > 0.8 > 0.6 > rig["ours"]["energy"][0]
+        for rig in scores["holding"].values()
+    )
+    assert json.loads((tmp_path / "trials.json").read_text())["results"][1] == json.loads(
+        json.dumps(trial.as_json())
+    )
+    assert (tmp_path / "trials.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("before_failure", "missed"), [(None, True), (0.01, True), (0.03, False)])
+def test_a_miss_is_no_alarm_20_ms_before_failure(trial, before_failure, missed):
+    share = (
+        before_failure and trial.holding["fixed"].held - before_failure / trial.conditions.ramp_time
+    )
+    assert (
+        dataclasses.replace(trial, warnings={"ours": Alarm(share=share)}).missed("ours") == missed
+    )
