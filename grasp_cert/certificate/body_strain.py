@@ -21,6 +21,10 @@ class BodyStrain:
         self._softest = settings.relaxed_stiffness * low or settings.contact_stiffness
         self._stiffest = settings.relaxed_stiffness * high
         self._arm = settings.maxwell_stiffness * high
+        self._softest_arm, self._quickest = (
+            settings.maxwell_stiffness * low,
+            settings.relaxation_time * low,
+        )
         self._recovery = settings.relaxation_time * high * (1 + self._arm / self._softest)
         self.energy = self._squeezed = self._force = self._peak_force = self._least_arm_force = 0.0
 
@@ -28,8 +32,13 @@ class BodyStrain:
         """Take the present force, and the work done since the last one."""
         if not force:
             self._recover(dt)
-        elif not self._force:  # how it came to this force was not seen
-            self.energy += force**2 / (2 * self._softest)
+        elif not self._force:  # it came to this force within `dt`, or at some time before we looked
+            unrelaxed = (
+                self._softest_arm * math.exp(-dt / self._quickest)
+                if self._declared and dt > 0
+                else 0.0
+            )
+            self.energy += force**2 / (2 * (self._softest + unrelaxed))
             self._squeezed += force / (self._stiffest + self._arm or math.inf)
             self._least_arm_force = 0.0
         else:

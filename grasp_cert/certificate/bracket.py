@@ -13,7 +13,7 @@ from grasp_cert.arrays import Floats
 from grasp_cert.certificate.jit import helper, kernel
 from grasp_cert.certificate.polytope import DIM, EXACT, PAUSED, Polytope, expand, support
 from grasp_cert.certificate.start_simplex import facet_normal, rank, start
-from grasp_cert.certificate.vectors import Wrench, dot6, plus6, store6, wrench_at
+from grasp_cert.certificate.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
 
 JITTER = 1e-9  # on each coordinate, relative to the scale
 SLACK = JITTER * math.sqrt(DIM)  # the most that jitter moves a point, and so Q
@@ -47,9 +47,21 @@ def bracket(
     upper = max(support(wrenches, count, wrench_at(polytope.weakest))[1], lower)
     if lower > 0.0:
         return lower, upper, DIM
+    _prefer_mean_direction(polytope, wrenches, count)
     if state.status == EXACT and upper <= ROUNDED_ZERO * state.scale:
         upper = 0.0
     return lower, upper, rank(wrenches, count, polytope.matrix, state.scale)
+
+
+@helper
+def _prefer_mean_direction(polytope: Polytope, wrenches: Floats, count: int) -> None:
+    """Without closure many directions prove it. Where the contacts all push one way, name that."""
+    mean = ZERO
+    for index in range(count):
+        mean = plus6(mean, -1.0 / count, wrench_at(wrenches[index]))
+    length = math.sqrt(dot6(mean, mean))
+    if length > 1e-6 * polytope.state[0].scale and support(wrenches, count, mean)[1] < 0:
+        store6(polytope.weakest, scaled6(mean, 1 / length))
 
 
 @helper

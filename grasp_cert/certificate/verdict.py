@@ -41,6 +41,9 @@ def judge(
         (math.sqrt(numbers.stored_energy / settings.energy_budget), "energy budget"),
         (effort, "servos' strength"),
     )
+    # Travel does not shrink as the grip grows, so it asks for whatever grip is left.
+    if numbers.load_factor == numbers.finger_travel / settings.max_travel:
+        needed = min(needed, 1 / (1 - settings.reserve))
     if needed * used > 1:
         return (
             Verdict.CHANGE_GRASP,

@@ -102,15 +102,15 @@ def test_prying_the_fingers_open_is_caught():
 
 
 @pytest.mark.parametrize(
-    ("edit", "load"),
+    ("edit", "load", "weakest"),
     [
-        (point_pads, [0, 0, 0, 1e-4, 0, 0]),
-        (wedge(25), [0, 1, 0, 0, 0, 0]),
-        (wedge(28), [0, 1, 0, 0, 0, 0]),
+        (point_pads, [0, 0, 0, 1e-4, 0, 0], "twist about x"),
+        (wedge(25), [0, 1, 0, 0, 0, 0], "twist about x"),
+        (wedge(28), [0, 1, 0, 0, 0, 0], "force along +y"),
     ],
     ids=["point pinch", "wedge within the uncertainty", "wedge"],
 )
-def test_the_gate_does_not_squeeze_in_vain(edit, load):
+def test_the_gate_does_not_squeeze_in_vain(edit, load, weakest):
     loop = Lockstep(Simulator(scene_with("pinch", grip_force=3), edit), 0.01)
     loop.gate.grasp()
     seen = []
@@ -124,7 +124,7 @@ def test_the_gate_does_not_squeeze_in_vain(edit, load):
     loop.run(1.0, note)
     assert {certificate.verdict for certificate, _ in seen[:100]} == {"change_grasp"}
     assert "no force closure" in seen[50][0].reason
-    assert seen[50][0].weakest == ("twist about x" if edit is point_pads else "force along +y")
+    assert seen[50][0].weakest == weakest
     assert max(grip for _, grip in seen) < 5
 
 

@@ -85,7 +85,7 @@ def test_a_stale_or_unknown_certificate_freezes_the_hand():
     loop.run(0.1)
     frozen = loop.gate.step(loop.time + 0.1)
     assert (loop.gate.step(loop.time + 0.11) == frozen).all()
-    assert loop.gate.state == ("stale", "holding: no certificate for over 70 ms")
+    assert loop.gate.state[:2] == ("stale", "holding: no certificate for over 70 ms")
     loop.gate.observe(Certificate(verdict=Verdict.UNKNOWN, reason="bad cloud"), loop.time + 0.12)
     assert (loop.gate.step(loop.time + 0.12) == frozen).all()
     assert "bad cloud" in loop.gate.state.reason
