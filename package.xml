@@ -19,6 +19,7 @@
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
 
   <!-- Distributions ship some of these too old; docs/install.md uses pip for them. -->
   <exec_depend>python3-mujoco-pip</exec_depend>

@@ -12,6 +12,8 @@ NODES = [
     "fingertip_node",
     "emulator_node",
     "console_node",
+    "view_node",
+    "recorder_node",
 ]
 SHARED = ["config", "firmware", "launch", "urdf_mjcf"]
 MESSAGES = [
@@ -60,7 +62,8 @@ setup(
         "rich>=13",
         "matplotlib>=3.6",
         "trimesh>=4",
-        "rosbags>=0.11",
+        "rosbags>=0.11.9,<0.12",  # bags/writer.py reaches into its MCAP writer
+        "mcap>=1.2",
         "pyserial>=3.5",
         "cobs>=1.2",
         "smbus2>=0.4",

@@ -49,6 +49,7 @@ class Scene(Section):
     model: Path
     object: str
     fingers: dict[FingerName, FingerEntry] = Field(min_length=1, max_length=MAX_FINGERS)
+    keyframe: str | None = None  # to start from
     servo: Literal["sg90", "ideal"] = "ideal"
     stand: StandEntry | None = None
     pull: Vector = (0.0, 0.0, -5.0)

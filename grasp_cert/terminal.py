@@ -27,7 +27,7 @@ class Terminal:
             if self._console.is_terminal
             else None
         )
-        self._shown, self._printed_at = "", -math.inf
+        self._shown, self._printed, self._printed_at = "", "", -math.inf
         self._modes = termios.tcgetattr(STDIN) if os.isatty(STDIN) else None
         self.has_keyboard = self._modes is not None
         if self.has_keyboard:
@@ -47,8 +47,12 @@ class Terminal:
         if self._live and line != self._shown:
             self._live.start()
             self._live.update(Text(line, overflow="fold", no_wrap=False), refresh=True)
-        elif not self._live and time.monotonic() - self._printed_at >= LOG_PERIOD:
-            self._printed_at = time.monotonic()
+        elif (
+            not self._live
+            and line != self._printed
+            and time.monotonic() - self._printed_at >= LOG_PERIOD
+        ):
+            self._printed, self._printed_at = line, time.monotonic()
             print(line, flush=True)
         self._shown = line
 

@@ -15,6 +15,7 @@ from grasp_cert.certificate.contacts import (
     MAX_CONTACTS,
     OBJECT_FRAME,
     OPTIONAL,
+    TENDON_ENERGY,
     UNLABELLED,
     Contacts,
 )
@@ -100,6 +101,8 @@ class Certifier:
             if hand
             else tendons_from_forces(survey.finger_bounds.tolist(), settings)
         )
+        if "tendon_energy" in contacts.given:
+            tendons = sum(table[:, TENDON_ENERGY].tolist())
         contact = contact_energy(table, contacts.given, settings)
         net = survey.net.tolist()
         certificate = Certificate(

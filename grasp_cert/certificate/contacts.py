@@ -10,12 +10,12 @@ from grasp_cert.errors import GraspCertError, unknown_name
 
 REQUIRED = ("x", "y", "z", "normal_x", "normal_y", "normal_z", "force_x", "force_y", "force_z")
 OPTIONAL = (
-    "torsion", "mu", "mu_torsion", "depth", "energy", "force_error", "basis", "finger", "slip", "link",
+    "torsion", "mu", "mu_torsion", "depth", "energy", "force_error", "basis", "finger", "slip", "link", "tendon_energy",
 )  # fmt: skip
 FIELDS = REQUIRED + OPTIONAL
 POSITION, NORMAL, FORCE = 0, 3, 6
-TORSION, MU, MU_TORSION, DEPTH, ENERGY, FORCE_ERROR, BASIS, FINGER, SLIP, LINK = range(
-    9, len(FIELDS)
+TORSION, MU, MU_TORSION, DEPTH, ENERGY, FORCE_ERROR, BASIS, FINGER, SLIP, LINK, TENDON_ENERGY = (
+    range(9, len(FIELDS))
 )
 
 PALM, ENVIRONMENT, UNLABELLED = -1, -2, -3  # values of the finger column

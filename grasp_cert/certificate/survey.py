@@ -88,7 +88,14 @@ def complete(table: Floats, given: Floats, defaults: Floats, links: int) -> tupl
             row[k] = given[index, k] if math.isnan(defaults[k]) else defaults[k]
             if not abs(row[k]) < LARGEST_VALUE:
                 return NOT_FINITE, index, k
-        for k in (column.MU, column.MU_TORSION, column.ENERGY, column.FORCE_ERROR, column.SLIP):
+        for k in (
+            column.MU,
+            column.MU_TORSION,
+            column.ENERGY,
+            column.FORCE_ERROR,
+            column.SLIP,
+            column.TENDON_ENERGY,
+        ):
             if row[k] < 0 and math.isnan(defaults[k]):
                 return NEGATIVE, index, k
         if not _is_index(row[column.BASIS], 0, column.SIMULATED + 1):

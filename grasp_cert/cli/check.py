@@ -147,11 +147,11 @@ def _lines(report: "GraspReport") -> Iterator[str]:
     yield "Load held with up to 1 N on each contact:"
     for axis, (negative, positive) in report.capacity.items():
         yield f"  {axis:9}{0.0 - negative:10.4g} to {positive:<10.4g}{'N' if axis.startswith('force') else 'N m'}"
-    if (advice := report.advice) and advice.quality:
+    if (advice := report.advice) and advice.quality > 1.001 * report.quality:
         at = ", ".join(f"{1000 * part:.1f}" for part in advice.position)
         yield f"Advice: one more contact at ({at}) mm gives Q = {advice.quality:.5f}"
     elif advice:
-        yield "Advice: no single new contact gives closure; add two, or move these"
+        yield "Advice: no single new contact raises Q; add two, or move these"
     if roll := report.roll:
         yield f"Roll: Q is {roll.snapshot:.5f} at the start, and proven at least {roll.minimum:.5f} throughout (least found: {roll.least_found:.5f} at {roll.least_at:.1f}°)"
         if roll.closure_lost_at is not None:

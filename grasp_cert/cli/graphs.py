@@ -26,6 +26,8 @@ Params = Annotated[
     str,
     typer.Option(metavar="FILE", help="ROS parameter file to use in place of config/nodes.yaml."),
 ]
+View = Annotated[bool, typer.Option(help="Serve the live view on 127.0.0.1.")]
+Record = Annotated[str, typer.Option(metavar="DIR", help="Record a rosbag2 into this new folder.")]
 Network = Annotated[bool, typer.Option("--network", help="Let other machines discover the nodes.")]
 
 
@@ -38,6 +40,8 @@ def demo(
     ] = DEFAULT_SCENE,
     duration: Duration = 0.0,
     gate: Annotated[bool, typer.Option(help="Without the gate the grip is fixed.")] = True,
+    view: View = True,
+    record: Record = "",
     namespace: Namespace = "",
     params: Params = "",
     network: Network = False,
@@ -48,7 +52,9 @@ def demo(
     ConsoleNodeSettings(duration=duration)
     loaded = load_scene(scene)
     if find_spec("rclpy"):
-        _run(sim_graph(scene, gate, duration), namespace, params, network)
+        _run(sim_graph(scene, gate, duration, view, record), namespace, params, network)
+    elif record:
+        raise GraspCertError(f"--record needs ROS. {NO_ROS}")
     else:
         from grasp_cert.studies.lockstep_demo import run_demo
 
@@ -66,13 +72,15 @@ def hand(
         typer.Option("--emulate", help="Run the firmware under simavr against a simulated hand."),
     ] = False,
     duration: Duration = 0.0,
+    view: View = True,
+    record: Record = "",
     namespace: Namespace = "",
     params: Params = "",
     network: Network = False,
 ) -> None:
     """Run a servo hand under the certificate. It starts disarmed."""
     ConsoleNodeSettings(duration=duration)
-    graph = hand_graph(config, emulate, duration)
+    graph = hand_graph(config, emulate, duration, view, record)
     if not find_spec("rclpy"):
         raise GraspCertError(NO_ROS)
     _run(graph, namespace, params, network)

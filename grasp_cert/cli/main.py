@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from grasp_cert.cli import calibrate, check, graphs, reproduce, trials
+from grasp_cert.cli import calibrate, check, graphs, reproduce, score, trials
 from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.graph import BAD_INPUT
 
@@ -19,6 +19,7 @@ app.command()(graphs.demo)
 app.command()(graphs.hand)
 app.command()(calibrate.calibrate)
 app.command()(check.check)
+app.command()(score.score)
 app.command()(trials.trials)
 app.command()(reproduce.reproduce)
 

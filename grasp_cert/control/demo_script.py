@@ -1,5 +1,6 @@
 """What the demo does and what it saw, whether over ROS or in lockstep."""
 
+import itertools
 import math
 from collections.abc import Callable, Generator, Iterator
 
@@ -28,7 +29,13 @@ class DemoScript:
         self._now = 0.0
         self._held_load = self._peak_force = self._peak_energy = 0.0
         self._grasps = self._lost = 0
-        self._steps = self._play()
+        self._steps: Iterator[None] = self._play()
+
+    def restart(self) -> None:
+        """Begin again from an open hand."""
+        self._call("reset")
+        self.pull = np.zeros(3)
+        self._steps = itertools.chain(self._wait("rest", 0.5), self._play())
 
     def observe(self, certificate: Certificate) -> None:
         self.certificate = certificate

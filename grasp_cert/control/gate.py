@@ -22,6 +22,7 @@ SEATING_TIME = 0.6  # s
 PUSHING = 0.001  # m further in than another finger, at which one is tightened no more
 LARGEST_SCALE = 3.0
 CREEP = 0.03  # of the grip force; the least that a closing finger aims to add
+OVERSHOOT = 0.15  # of the grip force; a finger that lands harder backs off
 STILL = 1e-6  # flexion
 
 
@@ -168,12 +169,24 @@ class Gate:
         aim = np.maximum(missing / 2, CREEP * self.settings.grip_force) * (
             missing > CREEP * self.settings.grip_force
         )
-        wanted = np.minimum(felt + aim / self._forecast.force_gain, 1.0)
+        slowest = np.zeros(len(missing))
+        if self.settings.approach_force:  # a stiff hand would take too long to feel its way in
+            aim = np.where(
+                missing > self.settings.grip_force - TOUCH,
+                np.maximum(aim, self.settings.approach_force),
+                aim,
+            )
+            too_hard = missing < -OVERSHOOT * self.settings.grip_force
+            aim, slowest = (
+                np.where(too_hard, missing / 2, aim),
+                -self._gentle_speed() * dt * too_hard,
+            )
+        wanted = np.clip(felt + aim / self._forecast.force_gain, 0.0, 1.0)
         self.state = GateState("closing", f"to a grip of {self.settings.grip_force:g} N")
-        return np.clip(wanted - self._flexion, 0.0, self.settings.close_speed * dt)
+        return np.clip(wanted - self._flexion, slowest, self.settings.close_speed * dt)
 
     def _end_grasp_if_still(self, step: Floats, now: float) -> None:
-        if step.max() > STILL or self._closed_at > now:
+        if np.abs(step).max() > STILL or self._closed_at > now:
             self._closed_at = now
         elif now - self._closed_at > SETTLE_TIME + self.settings.latency:
             self._goal, self._closed_at = self._flexion.copy(), now

@@ -59,7 +59,7 @@ def _contacts(axes: Any, grasp: Grasp, shape: Shape | None, report: GraspReport)
         fan = np.vstack([point for edge in rim for point in (position, edge)] + list(rim))
         axes.plot(*MM * fan[:, :size].T, color="C0", linewidth=0.8)
     axes.plot(*MM * grasp.positions[:, :size].T, "o", color="C0")
-    if report.advice and report.advice.quality:
+    if report.advice and report.advice.quality > 1.001 * report.quality:
         axes.plot(
             *MM * np.array([report.advice.position]).T,
             "*",

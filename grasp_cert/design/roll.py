@@ -113,7 +113,7 @@ class Rolling:
             if grasp.planar
             else math.sqrt(max(1 - float(patch.normal @ reference) ** 2, 0)) - patch.normal_error
         )
-        if not clear > 0:
+        if not (clear > 0 and patch.point_error < math.inf):
             return math.inf
         edge = math.hypot(1, grasp.mu[contact])
         turned = edge * patch.normal_error / clear

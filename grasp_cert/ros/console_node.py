@@ -9,9 +9,16 @@ from std_srvs.srv import Trigger
 
 from grasp_cert.certificate.result import Verdict
 from grasp_cert.control.demo_script import DemoScript, status_line
-from grasp_cert.control.gate import GateState
+from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.loop import LATCHED, LoopNode
-from grasp_cert.ros.messages import decode_certificate, header_now, status_values, wrench_message
+from grasp_cert.ros.markers import MarkerPublisher
+from grasp_cert.ros.messages import (
+    decode_certificate,
+    decode_gate_state,
+    header_now,
+    pose_values,
+    wrench_message,
+)
 from grasp_cert.ros.node_settings import ConsoleNodeSettings
 from grasp_cert.ros.parameters import declare
 from grasp_cert.scene import load_scene
@@ -26,8 +33,13 @@ KEY_HELP = "Keys: space stop, a arm or resume, g grasp, r release, Ctrl-C quit"
 class ConsoleNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("console_node")
-        self._own = declare(self, ConsoleNodeSettings())
-        self._script = DemoScript(np.array(load_scene(self._own.scene).pull), self._call)
+        self._own = declare(self, ConsoleNodeSettings(), self._configure)
+        scene = load_scene(self._own.scene)
+        self._markers, self._pose = (
+            MarkerPublisher(self, scene.certificate_settings().mu),
+            PoseStamped(),
+        )
+        self._script = DemoScript(np.array(scene.pull), self._call)
         self._display = Terminal()
         self._began: float | None = None
         self._received = 0
@@ -54,6 +66,13 @@ class ConsoleNode(LoopNode):
             self._script.summary(self._own.script) | {"rate": f"{rate:.0f} certificates a second"}
         )
 
+    def _configure(self, settings: ConsoleNodeSettings) -> None:
+        if settings.scene != self._own.scene:
+            raise GraspCertError("the scene cannot change while the node runs")
+        if settings.script and not self._own.script:
+            self._script.restart()
+        self._own = settings
+
     def _call(self, name: str) -> None:
         self._triggers[name].call_async(Trigger.Request())
 
@@ -62,11 +81,10 @@ class ConsoleNode(LoopNode):
         self._script.observe(decode_certificate(message))
 
     def _on_pose(self, message: PoseStamped) -> None:
-        point = message.pose.position
-        self._script.position = np.array([point.x, point.y, point.z])
+        self._pose, self._script.position = message, pose_values(message)[:3]
 
     def _on_state(self, message: DiagnosticArray) -> None:
-        self._script.gate = GateState(message.status[0].message, status_values(message)["reason"])
+        self._script.gate = decode_gate_state(message)
 
     def _arm_once(self) -> None:
         if self._began is None and self._script.gate.action == "disarmed":
@@ -108,6 +126,7 @@ class ConsoleNode(LoopNode):
 
     def _redraw(self) -> None:
         script = self._script
+        self._markers.publish(script.certificate, self._pose)
         if self._began is None:
             self._display.show("waiting for the nodes; the first start compiles the kernels")
         elif self._own.script:

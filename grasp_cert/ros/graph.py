@@ -6,6 +6,7 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,19 +42,21 @@ def parameter_file(path: str = "") -> Path:
     return chosen
 
 
-def sim_graph(scene: str, gate: bool, duration: float) -> list[NodeSpec]:
+def sim_graph(
+    scene: str, gate: bool, duration: float, view: bool = False, record: str = ""
+) -> list[NodeSpec]:
     """The sim demo."""
     return [
         NodeSpec("sim_node", {"scene": scene}),
         NodeSpec("certificate_node", {"scene": scene, "basis": "simulated"}),
         NodeSpec("gripper_node", {"scene": scene, "gate": gate}),
-        NodeSpec(
-            "console_node", {"scene": scene, "script": True, "duration": duration}, leads=True
-        ),
+        *_onlookers(scene, True, gate, duration, view, record),
     ]
 
 
-def hand_graph(config: str, emulate: bool, duration: float) -> list[NodeSpec]:
+def hand_graph(
+    config: str, emulate: bool, duration: float, view: bool = False, record: str = ""
+) -> list[NodeSpec]:
     """A servo hand. Its hand file decides where the contacts come from."""
     from grasp_cert.hardware.config import load_config, locate
 
@@ -70,7 +73,9 @@ def hand_graph(config: str, emulate: bool, duration: float) -> list[NodeSpec]:
     nodes.append(NodeSpec("servo_bridge_node", wiring))
     if hand.contacts == "twin":
         # The emulated hand already publishes the poses and takes the loads.
-        hidden = ("joint_states", "object_pose", "disturbance", "reset") if emulate else ()
+        hidden = (
+            ("joint_states", "object_pose", "stand_pose", "disturbance", "reset") if emulate else ()
+        )
         nodes.append(
             NodeSpec(
                 "sim_node", {**scene, "twin": True}, moved={name: f"twin/{name}" for name in hidden}
@@ -89,8 +94,25 @@ def hand_graph(config: str, emulate: bool, duration: float) -> list[NodeSpec]:
             },
         ),
         NodeSpec("gripper_node", {**scene, "latency": hand.latency}),
-        NodeSpec("console_node", {**scene, "script": emulate, "duration": duration}, leads=True),
+        *_onlookers(hand.scene, emulate, True, duration, view, record),
     ]
+
+
+def _onlookers(
+    scene: str, script: bool, gate: bool, duration: float, view: bool, record: str
+) -> list[NodeSpec]:
+    nodes = [
+        NodeSpec(
+            "console_node", {"scene": scene, "script": script, "duration": duration}, leads=True
+        )
+    ]
+    if record:
+        nodes.append(NodeSpec("recorder_node", {"scene": scene, "folder": record}))
+    if view and find_spec("viser") and find_spec("mjviser"):
+        nodes.append(NodeSpec("view_node", {"scene": scene, "script": script, "gate": gate}))
+    elif view:
+        print('There is no live view without its packages: pip install ".[view]"')
+    return nodes
 
 
 def absolute_namespace(name: str) -> str:

@@ -42,6 +42,10 @@ class GripperNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("gripper_node")
         scene = load_scene(declare(self, SceneChoice()).scene)
+        if not all(actuator.stiffness for actuator in scene.hand().actuators):
+            from grasp_cert.sim.fitting import fitted  # MuJoCo, which our own scenes spare
+
+            scene = fitted(scene)
         self._gate = Gate(scene.hand(), declare(self, scene.gate_settings(), self._configure))
         self._run: str | None = None  # of the actuators; None until the hand's position is known
         self._search_until = time.monotonic() + SEARCH_TIME

@@ -11,6 +11,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from grasp_cert.errors import GraspCertError
+from grasp_cert.resources import share
 from grasp_cert.ros.graph import (
     BAD_INPUT,
     NodeSpec,
@@ -23,6 +24,9 @@ Arguments = dict[str, tuple[str | bool | float, str]]  # name: default, descript
 
 COMMON: Arguments = {
     "duration": (0.0, "Seconds to run once the nodes are up; 0 for no end"),
+    "view": (True, "Serve the live view on 127.0.0.1"),
+    "rviz": (False, "Start rviz2 and robot_state_publisher"),
+    "record": ("", "A new folder to record a rosbag2 into"),
     "namespace": ("", "Namespace of every node and topic"),
     "params": ("", "ROS parameter file to use in place of config/nodes.yaml"),
     "network": (False, "Let other machines discover the nodes"),
@@ -30,7 +34,7 @@ COMMON: Arguments = {
 
 
 def describe(graph: Callable[..., list[NodeSpec]], arguments: Arguments) -> LaunchDescription:
-    """A launch description that calls `graph` with its own arguments and `duration`."""
+    """A launch description that calls `graph` with its own arguments and `duration`, `view` and `record`."""
     arguments = arguments | COMMON
 
     def start(context: Any) -> list[Node]:
@@ -44,7 +48,8 @@ def describe(graph: Callable[..., list[NodeSpec]], arguments: Arguments) -> Laun
             | {"PYTHONUNBUFFERED": "1"},
         }
         file = str(parameter_file(values.pop("params")))
-        return [_node(spec, file, shared) for spec in graph(**values)]
+        tools = _rviz(shared) if values.pop("rviz") else []
+        return [*(_node(spec, file, shared) for spec in graph(**values)), *tools]
 
     declared = [_declare(name, default, text) for name, (default, text) in arguments.items()]
     return LaunchDescription([*declared, OpaqueFunction(function=start)])
@@ -85,6 +90,27 @@ def _node(spec: NodeSpec, file: str, shared: dict[str, Any]) -> Node:
         output="screen",
         on_exit=on_exit,
     )
+
+
+def _rviz(shared: dict[str, Any]) -> list[Node]:
+    urdf = ParameterValue((share() / "urdf_mjcf" / "hand.urdf").read_text(), value_type=str)
+    own_frames = [("/tf", "tf"), ("/tf_static", "tf_static")]  # two hands have the same link names
+    return [
+        Node(
+            package="robot_state_publisher",
+            executable="robot_state_publisher",
+            parameters=[{"robot_description": urdf}],
+            remappings=own_frames,
+            **shared,
+        ),
+        Node(
+            package="rviz2",
+            executable="rviz2",
+            arguments=["-d", str(share() / "config" / "hand.rviz")],
+            remappings=own_frames,
+            **shared,
+        ),
+    ]
 
 
 def _program(spec: NodeSpec) -> dict[str, Any]:

@@ -7,9 +7,19 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Vector3, Vector3Stamped, Wrench, WrenchStamped
+from geometry_msgs.msg import (
+    Point,
+    Pose,
+    PoseStamped,
+    Quaternion,
+    Vector3,
+    Vector3Stamped,
+    Wrench,
+    WrenchStamped,
+)
 from rclpy.node import Node
 from sensor_msgs.msg import JointState, PointCloud2, PointField
 from std_msgs.msg import Header
@@ -17,6 +27,7 @@ from std_msgs.msg import Header
 from grasp_cert.arrays import Floats
 from grasp_cert.certificate.contacts import Contacts
 from grasp_cert.certificate.result import Certificate, Verdict
+from grasp_cert.control.gate import GateState
 from grasp_cert.errors import GraspCertError, unknown_name
 from grasp_cert.ros.cloud import field_list, pack, written_layout
 
@@ -68,6 +79,26 @@ def joint_message(header: Header, names: Sequence[str], positions: Floats) -> Jo
     return JointState(
         header=header, name=list(names), position=array.array("d", positions.tobytes())
     )
+
+
+def decode_gate_state(message: DiagnosticArray) -> GateState:
+    if not message.status:
+        raise GraspCertError("it holds no status")
+    return GateState(message.status[0].message, status_values(message).get("reason", ""))
+
+
+def pose_message(header: Header, position: Floats, quaternion: Floats) -> PoseStamped:
+    (x, y, z), (w, i, j, k) = position.tolist(), quaternion.tolist()
+    return PoseStamped(
+        header=header,
+        pose=Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(w=w, x=i, y=j, z=k)),
+    )
+
+
+def pose_values(message: PoseStamped) -> Floats:
+    """Position, then the quaternion with w first."""
+    at, turn = message.pose.position, message.pose.orientation
+    return np.array([at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z])
 
 
 def wrench_message(header: Header, wrench: Floats) -> WrenchStamped:

@@ -47,6 +47,18 @@ class ConsoleNodeSettings(SceneChoice):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ViewNodeSettings(SceneChoice):
+    port: int = number(8080, "", 1, 65535, "Port on 127.0.0.1; the next free one if it is taken")
+    gate: bool = option(True, "How the page's gate switch starts")
+    script: bool = option(False, "Whether the page offers the demo's script")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecorderNodeSettings(SceneChoice):
+    folder: str = option("", "A new folder for the bag")
+
+
+@dataclass(frozen=True, kw_only=True)
 class ProcessSettings(Settings):
     priority: int = number(0, "", 0, 99, "SCHED_FIFO priority, where permitted; 0 for none")
     cpu: int = number(-1, "", -1, 4095, "The core to run on; -1 for any")

@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, WrenchStamped
+from geometry_msgs.msg import PoseStamped, WrenchStamped
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
@@ -12,12 +12,12 @@ from std_msgs.msg import Header
 from grasp_cert.errors import GraspCertError
 from grasp_cert.ros.health import Health, report_health
 from grasp_cert.ros.loop import LoopNode
-from grasp_cert.ros.messages import ERROR, OK, joint_message, stamp_at, wrench_values
+from grasp_cert.ros.messages import ERROR, OK, joint_message, pose_message, stamp_at, wrench_values
 from grasp_cert.sim.simulator import Simulator
 
 LONGEST_CATCH_UP = 0.03  # s; the gate's forecast cannot allow for a later hand than that
 LARGEST_LOAD = 1e4  # N or N m
-POSE_PERIOD = 0.01  # s
+POSE_PERIOD, STAND_PERIOD = 0.01, 0.1  # s
 
 
 class PhysicsNode(LoopNode):
@@ -34,6 +34,9 @@ class PhysicsNode(LoopNode):
         self._loads = self.feed(WrenchStamped, "disturbance", self._on_disturbance, wake=False)
         self._joints = self.create_publisher(JointState, "joint_states", 10)
         self._poses = self.create_publisher(PoseStamped, "object_pose", 10)
+        self._stands = self.create_publisher(PoseStamped, "stand_pose", 1)
+        for correction in sim.parts.corrections:
+            self.get_logger().warning(f"in the model, {correction}")
         self._own_clock = (
             self.create_publisher(Clock, "/clock", 1)
             if self.get_parameter("use_sim_time").value
@@ -42,6 +45,8 @@ class PhysicsNode(LoopNode):
         self.offer("reset", self.reset)
         self.every(self.period, self._catch_up)
         self.every(POSE_PERIOD, self._publish_poses)
+        if sim.parts.stand is not None:
+            self.every(STAND_PERIOD, self._publish_stand)
         report_health(self, self._health)
 
     def advance(self) -> None:
@@ -83,11 +88,19 @@ class PhysicsNode(LoopNode):
         if self._own_clock:
             self._own_clock.publish(Clock(clock=self.stamp))
         header = Header(stamp=self.stamp, frame_id="world")
-        (x, y, z), (w, i, j, k) = (part.tolist() for part in self.sim.object_pose())
-        pose = Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(w=w, x=i, y=j, z=k))
-        self._poses.publish(PoseStamped(header=header, pose=pose))
+        self._poses.publish(pose_message(header, *self.sim.object_pose()))
         self._joints.publish(
             joint_message(header, self.sim.joint_names, self.sim.joint_positions())
+        )
+
+    def _publish_stand(self) -> None:
+        data, stand = self.sim.data, self.sim.parts.stand
+        self._stands.publish(
+            pose_message(
+                Header(stamp=self.stamp, frame_id="world"),
+                data.mocap_pos[stand],
+                data.mocap_quat[stand],
+            )
         )
 
     def _health(self) -> Health:

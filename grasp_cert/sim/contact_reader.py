@@ -17,6 +17,7 @@ from grasp_cert.certificate.vectors import (
     turned_back,
     vector_at,
 )
+from grasp_cert.hand import Hand
 from grasp_cert.sim.model import OBJECT, SceneModel
 
 _GIVEN = frozenset(OPTIONAL)
@@ -28,7 +29,13 @@ QUADRATURE_STEPS = 16
 class ContactReader:
     """Reads contacts with their forces, friction, stored energy and sliding speed."""
 
-    def __init__(self, scene_model: SceneModel) -> None:
+    def __init__(self, scene_model: SceneModel, hand: Hand) -> None:
+        # Energy for each squared unit of an actuator's force, shared among the fingers that it moves.
+        self._stretch = np.zeros((len(hand.fingers), len(scene_model.model.actuator_trnid)))
+        for index, give, actuator in zip(
+            scene_model.actuators, scene_model.actuator_give(), hand.actuators, strict=True
+        ):
+            self._stretch[actuator.fingers, index] = give / len(actuator.fingers)
         bodies = scene_model.model.geom_bodyid
         self._geom_roles = np.column_stack([scene_model.body_roles[bodies], bodies])
 
@@ -48,6 +55,7 @@ class ContactReader:
             self._geom_roles,
             pose,
         )
+        _share_among_contacts(table, count, self._stretch @ data.actuator_force**2)
         return Contacts(table[:count], _GIVEN, frame)
 
 
@@ -88,6 +96,15 @@ def _fill(
         row[column.LINK] = roles[max(int(contact[GEOM + (first == OBJECT)]), 0), 1]
         count += 1
     return count
+
+
+@kernel
+def _share_among_contacts(table: Floats, count: int, by_finger: Floats) -> None:
+    for index in range(count):
+        finger, sharing = int(table[index, column.FINGER]), 0
+        for other in range(count):
+            sharing += table[other, column.FINGER] == finger
+        table[index, column.TENDON_ENERGY] = by_finger[finger] / sharing if finger >= 0 else 0.0
 
 
 @helper

@@ -35,8 +35,7 @@ class HandModel:
                 model.jnt_bodyid[self._joints] == body
             )
         self._closing = np.sign(hand.travel * model.actuator_gainprm[self._actuators, 0])
-        spring = np.abs(model.actuator_biasprm[self._actuators, 1])
-        self._give = np.divide(0.5, spring, out=np.zeros_like(spring), where=spring > 0)
+        self._give = parts.actuator_give()
         stall = np.abs(model.actuator_forcerange[self._actuators]).max(axis=1)
         self._stall = np.where(model.actuator_forcelimited[self._actuators], stall, np.inf)
         self._driver = [

@@ -39,7 +39,7 @@ class Simulator:
         self.parts = load_model(scene, edit)
         self.model = self.parts.model
         self.data = mujoco.MjData(self.model)
-        self._reader = ContactReader(self.parts)
+        self._reader = ContactReader(self.parts, self.hand)
         self.joint_names = self.parts.joint_names()
         self._joint_addresses = self.model.jnt_qposadr[self.parts.finger_joints()]
         self.reset()
@@ -47,6 +47,10 @@ class Simulator:
     def reset(self) -> None:
         """Open the hand and put the object back on its stand."""
         mujoco.mj_resetData(self.model, self.data)
+        if self.scene.keyframe:
+            mujoco.mj_resetDataKeyframe(
+                self.model, self.data, self.model.key(self.scene.keyframe).id
+            )
         self.command = self.hand.open.copy()
         self.disturbance = np.zeros(6)  # force and torque at the object's centre, in world axes
         self._gripped_for = 0.0

@@ -87,7 +87,7 @@ class Conditions:
 
 
 class NoisySensors(Sensors):
-    """Noisy forces and angles, a μ that is a little off, and no sliding speeds."""
+    """Noisy forces and angles, a μ that is a little off, and no sliding speeds or tendon energy."""
 
     def __init__(self, conditions: Conditions, seed: int, has_joints: bool) -> None:
         self.has_joints = has_joints
@@ -104,7 +104,7 @@ class NoisySensors(Sensors):
         forces += noise[:, :3] * np.sqrt((forces**2).sum(axis=1, keepdims=True))
         table[:, column.TORSION] *= 1 + noise[:, 3]
         table[:, column.MU] = self._conditions.stated_mu
-        return Contacts(table, true.given - {"slip"}, true.frame)
+        return Contacts(table, true.given - {"slip", "tendon_energy"}, true.frame)
 
     def angles(self, true: Floats) -> Floats:
         return true + self._angle_noise * self._rng.normal(size=len(true))

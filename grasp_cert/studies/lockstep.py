@@ -11,6 +11,7 @@ from grasp_cert.certificate.result import Certificate
 from grasp_cert.control.gate import Gate
 from grasp_cert.errors import GraspCertError
 from grasp_cert.scene import Scene
+from grasp_cert.sim.fitting import fitted
 from grasp_cert.sim.hand_model import HandModel
 from grasp_cert.sim.simulator import Simulator
 
@@ -38,7 +39,7 @@ class Lockstep:
         self, scene: Scene | Simulator, delay: float = 0.0, sensors: Sensors | None = None
     ) -> None:
         """Start on a scene, or take over a simulator where it stands."""
-        self.sim = sim = scene if isinstance(scene, Simulator) else Simulator(scene)
+        self.sim = sim = scene if isinstance(scene, Simulator) else Simulator(fitted(scene))
         self.sensors = sensors or Sensors()
         self.certifier = Certifier(sim.scene.certificate_settings())
         self.gate = Gate(sim.hand, sim.scene.gate_settings())

@@ -17,6 +17,8 @@ def run_demo(scene: Scene, gate: bool, duration: float) -> None:
     """Play at the pace of the wall clock until `duration` (0 for no end) or Ctrl-C."""
     loop = Lockstep(scene)
     loop.gate.settings = loop.gate.settings.updated({"gate": gate})
+    for correction in loop.sim.parts.corrections:
+        print(f"In the model, {correction}.")
     services = {"grasp": loop.gate.grasp, "release": loop.gate.release, "reset": loop.reset}
     script = DemoScript(np.array(scene.pull), lambda name: services[name]())
     display, began = Terminal(), time.monotonic()

@@ -11,10 +11,10 @@ from grasp_cert.certificate.contacts import MU, Contacts
 from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.errors import GraspCertError
 from grasp_cert.sim.simulator import Simulator
+from grasp_cert.sim.truth import grip_force, normal_forces, stored_energy
 from grasp_cert.studies.conditions import Conditions, NoisySensors
 from grasp_cert.studies.lockstep import TICK, Lockstep
 from grasp_cert.studies.ramp import Frozen, displacement, has_failed, ramp, turn_gravity
-from grasp_cert.studies.truth import grip_force, normal_forces, stored_energy
 
 CONTROLLERS = ("fixed", "crush", "margin", "ours")
 PREDICTORS = ("margin", "contacts", "ours")

@@ -11,9 +11,9 @@ from support.rigs import holding, scene_with
 from grasp_cert import CertificateSettings, Certifier, Contacts
 from grasp_cert.certificate.contacts import MU
 from grasp_cert.sim.simulator import Simulator
+from grasp_cert.sim.truth import grip_force, stored_energy
 from grasp_cert.studies.lockstep import Lockstep, Sensors
 from grasp_cert.studies.ramp import ramp
-from grasp_cert.studies.truth import grip_force, stored_energy
 
 DRAG = np.array([0, 11.1, 0, 0, 0, 0])
 
@@ -56,7 +56,11 @@ class Told(Sensors):
     def contacts(self, true):
         table = true.table.copy()
         table[:, MU] = self.mu or table[:, MU]
-        return replace(true, table=table, given=true.given - (set() if self.slip else {"slip"}))
+        return replace(
+            true,
+            table=table,
+            given=true.given - {"tendon_energy"} - (set() if self.slip else {"slip"}),
+        )
 
 
 def held(scene, edit=None, sensors=None, certificate=None, **gate):

@@ -117,7 +117,7 @@ def rolling_quality(axes: Any) -> Finding:
         axes.plot(angles, aimed, f"C{colour}--", linewidth=1)
         axes.plot(*np.transpose(roll.curve) / [[1], [EDGE_LENGTH]], f"C{colour}", label=name)
         ours = f"minimum {roll.least_found / EDGE_LENGTH:.3f}" + (
-            "" if roll.closure_lost_at is None else f"; closure lost at {roll.closure_lost_at:.1f}°"
+            "" if roll.closure_lost_at is None else f"; closure lost at {roll.closure_lost_at:.2f}°"
         )
         rows.append(
             Row(

@@ -7,12 +7,13 @@ import numpy as np
 
 from grasp_cert.scene import load_scene
 from grasp_cert.sim.simulator import Simulator
+from grasp_cert.sim.truth import grip_force
 from grasp_cert.studies.lockstep import TICK, Lockstep
 from grasp_cert.studies.paper.finding import Finding, Row
 from grasp_cert.studies.ramp import ramp
 from grasp_cert.studies.trial import as_margin_gate
-from grasp_cert.studies.truth import grip_force
 
+SOFT_PADS = (-15000.0, -5.0)  # solref: springy, about 2 N/mm
 DELAY = 0.01  # s
 NOT_FITTED = "None. The effect is measured on our SG90-scale pinch rig."
 DIRECTIONS = ("force x (grip axis)", "force y", "force z", "twist about x", "torque y", "torque z")
@@ -62,7 +63,9 @@ def envelope(axes: Any) -> Finding:
     for offset, controller in enumerate(("fixed grip", "our gate")):
         loops = (_holding(controller) for _ in DIRECTIONS)
         peaks = np.diag([12, 12, 12, *[TORQUE_LENGTH * size for size in (2, 12, 12)]])
-        shares = [max(ramp(loop, peak, 2.0)) for loop, peak in zip(loops, peaks, strict=True)]
+        shares = [
+            max(ramp(loop, peak, 2.0, longest=2.0)) for loop, peak in zip(loops, peaks, strict=True)
+        ]
         held[controller] = np.array(shares) * [12, 12, 12, 2, 12, 12]
         axes.barh(np.arange(6) + 0.4 * offset - 0.2, held[controller], 0.4, label=controller)
     axes.set(
@@ -103,6 +106,7 @@ def blind_spot(axes: Any) -> Finding:
         )
         loop = Lockstep(scene, DELAY)
         loop.sim.model.opt.enableflags |= int(mujoco.mjtEnableBit.mjENBL_ENERGY)
+        loop.sim.model.geom_solref[:], loop.sim.model.geom_solimp[:, :2] = SOFT_PADS, 0.9
         loop.gate.set_goal(dict.fromkeys(scene.fingers, 1.0))
         loop.run(3.0, lambda loop=loop: loop.certificate.grip_force > 0)  # type: ignore[misc]
         at_touch = loop.sim.data.energy[0]
@@ -150,7 +154,7 @@ def blind_spot(axes: Any) -> Finding:
         ),
     ]
     difference = (
-        "The naive grip goes to the crush limit; the aware one has a 10 mJ budget. Our rig is weaker and stiffer than the paper's, and most of its "
+        "The naive grip goes to the crush limit; the aware one has a 10 mJ budget. The pads are softened for this slice. Our rig is weaker than the paper's, and most of its "
         "energy is in the tendons, which the paper does not count. Recoil is the jaws' peak kinetic energy while they still touch."
     )
     return Finding("The stored-energy blind spot", rows, difference, NOT_FITTED)

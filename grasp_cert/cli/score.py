@@ -1,0 +1,105 @@
+"""`grasp-cert score`."""
+
+import contextlib
+import csv
+import os
+import sys
+from collections import Counter
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from grasp_cert.cli.output import output_folder, with_progress
+from grasp_cert.errors import GraspCertError
+
+COLUMNS = (
+    "margin",
+    "stored_energy",
+    "quality",
+    "verdict",
+    "load_factor",
+    "grip_force",
+    "contacts",
+    "basis",
+    "reason",
+)
+
+
+def score(
+    bag: Annotated[Path, typer.Argument(help="A rosbag2 folder, or an .mcap or .db3 file.")],
+    csv_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--csv",
+            metavar="FILE",
+            help="Write a row for each cloud here, and a timeline beside it as .png.",
+        ),
+    ] = None,
+    topic: Annotated[
+        str, typer.Option(help="The contacts topic, if it cannot be found by itself.")
+    ] = "",
+    scene: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME|FILE", help="Limits and hand model, in place of those recorded."
+        ),
+    ] = "",
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Change one certificate parameter."),
+    ] = None,
+    joints: Annotated[
+        bool, typer.Option(help="Use recorded joint states for the hand's statics and travel.")
+    ] = True,
+) -> None:
+    """Run the certificate over a recording, and list each change of verdict. It needs no ROS."""
+    from grasp_cert.ros.bags.reader import Bag
+    from grasp_cert.ros.bags.scoring import contacts_topic, score_bag
+    from grasp_cert.ros.bags.timeline import Timeline
+
+    if csv_file and (csv_file.is_dir() or csv_file.suffix in (".png", ".mcap", ".db3", ".yaml")):
+        raise GraspCertError(f"--csv needs the name of a CSV file, not {csv_file}")
+    recording = Bag(bag)
+    topic = contacts_topic(recording, topic)
+    scores = score_bag(recording, topic, scene, dict(map(_setting, changes or ())), joints)
+    timeline, verdicts, columns_of = Timeline(), Counter[str](), attrgetter(*COLUMNS)
+    with contextlib.ExitStack() as stack:
+        rows = None
+        for time, certificate in with_progress(scores, "Scoring", recording.counts[topic]):
+            if rows is None:  # only now, so that bad input leaves an earlier file alone
+                rows = csv.writer(stack.enter_context(_opened(csv_file)))
+                rows.writerow(("time", *COLUMNS))
+            rows.writerow((time, *columns_of(certificate)))
+            verdicts[certificate.verdict] += 1
+            if event := timeline.add(time, certificate):
+                print(f"{event.time:9.3f} s  {event.verdict:12}  {event.reason}")
+    if recording.damage:
+        print(f"warning: {recording.damage}; what came before that is scored", file=sys.stderr)
+    shares = ", ".join(
+        f"{verdict} {count / timeline.count:.1%}" for verdict, count in verdicts.most_common()
+    )
+    print(f"{timeline.count} clouds on {topic} over {timeline.duration:.1f} s: {shares}")
+    if csv_file and timeline.count and csv_file.is_file():
+        timeline.plot(csv_file.with_suffix(".png"))
+        print(f"Wrote {csv_file} and {csv_file.with_suffix('.png')}")
+
+
+def _opened(path: Path | None) -> Any:
+    if path and not path.exists():
+        output_folder(path.absolute().parent)
+    try:
+        return open(path or os.devnull, "w", newline="", encoding="utf-8")
+    except OSError as error:
+        raise GraspCertError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise GraspCertError(f"--set takes NAME=VALUE, not {text!r}")
+    for convert in (int, float):
+        with contextlib.suppress(ValueError):
+            return name, convert(value)
+    return name, {"true": True, "false": False}.get(value.lower(), value)

@@ -1,0 +1,60 @@
+"""`markers` for rviz: forces, cones and the verdict. It costs nothing until someone subscribes."""
+
+import numpy as np
+from geometry_msgs.msg import Point, Pose, PoseStamped, Vector3
+from sensor_msgs.msg import PointCloud2
+from std_msgs.msg import ColorRGBA, Header
+from visualization_msgs.msg import Marker, MarkerArray
+
+from grasp_cert.certificate.contacts import OBJECT_FRAME
+from grasp_cert.certificate.result import Certificate
+from grasp_cert.ros.cloud import decode_cloud
+from grasp_cert.ros.loop import Feed, LoopNode
+from grasp_cert.view.glyphs import contact_lines
+
+LINE_WIDTH, TEXT_HEIGHT, TEXT_ABOVE = 0.0005, 0.012, 0.09  # m
+
+
+class MarkerPublisher:
+    def __init__(self, node: LoopNode, default_mu: float) -> None:
+        self._node, self._mu = node, default_mu
+        self._publisher = node.create_publisher(MarkerArray, "markers", 1)
+        self._clouds: Feed | None = None
+        self._lines = Marker(header=Header(frame_id="world"), ns="contacts", action=Marker.DELETE)
+
+    def publish(self, certificate: Certificate, object_pose: PoseStamped) -> None:
+        if not self._publisher.get_subscription_count():
+            return
+        self._clouds = self._clouds or self._node.feed(
+            PointCloud2, "contact_wrenches", self._on_cloud, wake=False
+        )
+        self._clouds.drain()
+        if self._lines.header.frame_id == OBJECT_FRAME:  # no transform names that frame
+            self._lines.header.frame_id, self._lines.pose = "world", object_pose.pose
+        at = object_pose.pose.position
+        verdict = Marker(
+            header=Header(frame_id="world"),
+            ns="verdict",
+            type=Marker.TEXT_VIEW_FACING,
+            pose=Pose(position=Point(x=at.x, y=at.y, z=at.z + TEXT_ABOVE)),
+            scale=Vector3(z=TEXT_HEIGHT),
+            color=ColorRGBA(r=1.0, g=1.0, b=1.0, a=1.0),
+            text=f"{certificate.verdict}\n({certificate.basis})",
+        )
+        self._publisher.publish(MarkerArray(markers=[self._lines, verdict]))
+
+    def _on_cloud(self, cloud: PointCloud2) -> None:
+        segments, colours = contact_lines(decode_cloud(cloud), self._mu)
+        self._lines = Marker(
+            header=Header(frame_id=cloud.header.frame_id),
+            ns="contacts",
+            type=Marker.LINE_LIST,
+            action=Marker.ADD if len(segments) else Marker.DELETE,
+            scale=Vector3(x=LINE_WIDTH),
+            color=ColorRGBA(a=1.0),
+            points=[Point(x=x, y=y, z=z) for x, y, z in segments.reshape(-1, 3).tolist()],
+            colors=[
+                ColorRGBA(r=r, g=g, b=b, a=1.0)
+                for r, g, b in np.repeat(colours, 2, axis=0).tolist()
+            ],
+        )

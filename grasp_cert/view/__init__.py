@@ -1,0 +1,1 @@
+"""The live view in the browser, and the lines that show contacts."""

@@ -1,0 +1,70 @@
+"""The hand, the object and their contacts in three dimensions."""
+
+from collections.abc import Mapping
+
+import mujoco
+import numpy as np
+import viser
+from mjviser import ViserMujocoScene
+
+from grasp_cert.arrays import Floats
+from grasp_cert.scene import Scene
+from grasp_cert.sim.model import load_model
+
+HAND_OPACITY = 0.55  # so that the cones inside the fingers show
+OUT_OF_SIGHT = 100.0  # m
+
+
+class Stage:
+    """A copy of the scene's model, posed from what the topics say."""
+
+    def __init__(self, server: viser.ViserServer, scene: Scene) -> None:
+        self._parts = parts = load_model(scene)
+        self._model, self._data = parts.model, mujoco.MjData(parts.model)
+        self._addresses = dict(
+            zip(parts.joint_names(), parts.model.jnt_qposadr[parts.finger_joints()], strict=True)
+        )
+        parts.model.geom_rgba[parts.body_roles[parts.model.geom_bodyid] >= 0, 3] *= HAND_OPACITY
+        parts.model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_CONTACT) | int(
+            mujoco.mjtDisableBit.mjDSBL_GRAVITY
+        )
+        self._scene = ViserMujocoScene(server, parts.model, 1)
+        self._scene.camera_tracking_enabled = False
+        self._frame = server.scene.add_frame("/contacts", show_axes=False)
+        self._lines = server.scene.add_line_segments(
+            "/contacts/lines", np.zeros((1, 2, 3)), (0, 0, 0), thickness=2, thickness_units="screen"
+        )
+        mujoco.mj_kinematics(self._model, self._data)
+        centre = self._data.xipos[parts.object_body].copy()
+        server.initial_camera.look_at = centre
+        server.initial_camera.position = centre + [0.07, 0.19, 0.1]
+
+    def pose_joints(self, angles: Mapping[str, float]) -> None:
+        for name in angles.keys() & self._addresses.keys():
+            self._data.qpos[self._addresses[name]] = angles[name]
+
+    def pose_by_commands(self, commands: Floats, duration: float) -> None:
+        """A hand without joint sensors is shown as it would curl with nothing in it."""
+        self._data.ctrl[self._parts.actuators] = commands
+        mujoco.mj_step(self._model, self._data, round(duration / self._model.opt.timestep))
+
+    def draw(self, object_pose: Floats | None, stand: Floats | None) -> None:
+        """A pose is a position and a quaternion, w first. What has no known place is left out."""
+        data, body = self._data, self._parts.object_body
+        if self._parts.stand is not None:
+            data.mocap_pos[self._parts.stand] = OUT_OF_SIGHT if stand is None else stand[:3]
+        mujoco.mj_kinematics(self._model, data)
+        data.xpos[body] = OUT_OF_SIGHT
+        if object_pose is not None:
+            mujoco.mju_quat2Mat(data.xmat[body], object_pose[3:])
+            data.xpos[body] = (
+                object_pose[:3] - data.xmat[body].reshape(3, 3) @ self._model.body_ipos[body]
+            )
+        self._scene.update_from_mjdata(data)
+
+    def draw_contacts(self, segments: Floats, colours: Floats, frame_pose: Floats) -> None:
+        self._frame.position, self._frame.wxyz = frame_pose[:3], frame_pose[3:]
+        self._lines.visible = bool(len(segments))
+        if len(segments):
+            self._lines.points = segments.astype(np.float32)
+            self._lines.colors = np.repeat(255 * colours[:, None], 2, axis=1).astype(np.uint8)
