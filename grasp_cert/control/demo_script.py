@@ -11,7 +11,7 @@ from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.control.gate import GateState
 
 REST, RAMP, HOLD, EASE = 2.0, 3.0, 2.0, 1.5  # s; the pull has a rest on either side
-LONGEST_MOVE = 10.0  # s
+LONGEST_MOVE = 30.0  # s
 TRIES = 4
 LOST_BEYOND = 0.01  # m
 

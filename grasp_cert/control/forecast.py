@@ -32,6 +32,7 @@ class Forecast:
         self._energy_gain: Floats = (
             0.5 * travel**2 * [actuator.spring for actuator in hand.actuators]
         )
+        self.clear = 0.0  # flexion that adds no force
         self._sent: deque[tuple[float, Floats]] = deque()
         self._peak_force = self._at_failure = 0.0
         self._load_share = LoadShare(len(hand.fingers))
@@ -59,7 +60,11 @@ class Forecast:
         self, certificate: Certificate, flexion: Floats, step: Floats
     ) -> tuple[float, str]:
         """How much of a closing step keeps within both limits, and which limit is the nearer."""
-        unfelt = flexion - np.min([sent for _, sent in self._sent], axis=0)
+        if (flexion + step <= self.clear).all():
+            return 1.0, ""
+        unfelt = np.maximum(
+            flexion - np.maximum(np.min([sent for _, sent in self._sent], axis=0), self.clear), 0.0
+        )
         force_room = (
             USABLE * certificate.crush_force
             - max(self._peak_force, self._at_failure)

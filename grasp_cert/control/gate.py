@@ -111,6 +111,8 @@ class Gate:
         felt = self._forecast.felt(
             max(self._arrived, now - self.settings.timeout) - self.settings.latency
         )
+        self._forecast.clear = 0.0 if self._certificate.grip_force else self.settings.clear_flexion
+        felt = np.maximum(felt, self._forecast.clear)
         step = np.zeros_like(self._flexion)
         if self.stopped:
             self.state = GateState("stopped", "frozen until resume")
@@ -169,7 +171,7 @@ class Gate:
         aim = np.maximum(missing / 2, CREEP * self.settings.grip_force) * (
             missing > CREEP * self.settings.grip_force
         )
-        slowest = np.zeros(len(missing))
+        slowest: Floats = np.zeros(len(missing))
         if self.settings.approach_force:  # a stiff hand would take too long to feel its way in
             aim = np.where(
                 missing > self.settings.grip_force - TOUCH,

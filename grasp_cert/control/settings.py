@@ -11,6 +11,9 @@ class GateSettings(Settings):
 
     gate: bool = option(True, "Off: goals pass unchecked, and `grasp` keeps a fixed grip")
     grip_force: float = number(2.0, "N", 0.1, 1e4, "Each finger's normal force after `grasp`")
+    clear_flexion: float = number(
+        0.0, "", 0, 1, "Flexion that is known to touch nothing, so the hand may hurry to it"
+    )
     approach_force: float = number(
         0.0, "N", 0, 1e5, "Force that `grasp` may overshoot to, for speed; 0 for none"
     )

@@ -11,6 +11,7 @@ from grasp_cert.sim.truth import grip_force
 TICK = 0.01  # s
 NUDGE = 0.01  # flexion
 SETTLE, LONGEST_LAG = 0.2, 0.6  # s
+CLEARANCE = 0.06  # flexion
 SAFETY = 1.3
 TRANSPORT = 0.04  # s from contacts to command, beside the actuator's own lag
 
@@ -22,7 +23,8 @@ def fitted(scene: Scene) -> Scene:
         return scene
     sim = Simulator(scene)
     limits = scene.certificate_settings()
-    stiffness = SAFETY * _force_per_flexion(sim, limits.crush_force) / np.abs(hand.travel)
+    first_touch, force_per_flexion = _squeeze(sim, limits.crush_force)
+    stiffness = SAFETY * force_per_flexion / np.abs(hand.travel)
     gains, springs = (
         sim.model.actuator_gainprm[sim.parts.actuators, 0],
         -sim.model.actuator_biasprm[sim.parts.actuators, 1],
@@ -42,17 +44,19 @@ def fitted(scene: Scene) -> Scene:
     data["gate"] = {
         "latency": TRANSPORT + _lag(sim),
         "approach_force": limits.crush_force / 2,
+        "clear_flexion": max(first_touch - CLEARANCE, 0.0),
     } | data["gate"]
     return Scene.model_validate(data)
 
 
-def _force_per_flexion(sim: Simulator, crush_force: float) -> float:
-    """Close in small steps up to the crush limit, and take the steepest rise."""
-    forces = [0.0]
+def _squeeze(sim: Simulator, crush_force: float) -> tuple[float, float]:
+    """Close in small steps up to the crush limit. Returns the first touch and the steepest rise."""
+    forces, first_touch = [0.0], 1.0
     for flexion in np.arange(NUDGE, 1, NUDGE):
         sim.command = sim.hand.commands(np.full(len(sim.command), flexion))
         settled = [grip_force(sim.step(TICK)) for _ in range(round(SETTLE / TICK))]
         forces.append(float(np.median(settled[len(settled) // 2 :])))
+        first_touch = min(first_touch, float(flexion)) if any(settled) else first_touch
         if forces[-2] > 0 and forces[-1] > crush_force:
             break
     if not max(forces):
@@ -60,7 +64,7 @@ def _force_per_flexion(sim: Simulator, crush_force: float) -> float:
             f"closing the hand never presses on {sim.scene.object!r}. Check that it rests within reach, "
             "and that `open` and `closed` are the right way round"
         )
-    return float(np.diff(forces).max() / NUDGE)
+    return first_touch, float(np.diff(forces).max() / NUDGE)
 
 
 def _lag(sim: Simulator) -> float:

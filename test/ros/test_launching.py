@@ -42,7 +42,8 @@ def certifies_then_ends_quietly(graph, command):
 
 def test_the_demo_command(graph):
     certifies_then_ends_quietly(
-        graph, [*GRASP_CERT, "demo", "--scene", "pinch", "--namespace", graph.namespace]
+        graph,
+        [*GRASP_CERT, "demo", "--scene", "pinch", "--no-view", "--namespace", graph.namespace],
     )
 
 
@@ -55,7 +56,7 @@ def test_the_sim_launch_file(graph):
 def test_the_hand_command(graph):
     needs_emulator()
     certifies_then_ends_quietly(
-        graph, [*GRASP_CERT, "hand", "--emulate", "--namespace", graph.namespace]
+        graph, [*GRASP_CERT, "hand", "--emulate", "--no-view", "--namespace", graph.namespace]
     )
 
 

@@ -77,7 +77,8 @@ class Bag:
     def _salvage(self) -> Iterator[tuple[str, int, bytes]]:
         """Read MCAP files from their start, with no use of the index that a cut has lost."""
         for file in self._files:
-            schemas, topics = {}, {}
+            schemas: dict[int, str] = {}
+            topics: dict[int, str] = {}
             try:
                 with file.open("rb") as stream:
                     for record in StreamReader(stream).records:

@@ -3,7 +3,7 @@
 import io
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from rosbags.rosbag2 import StoragePlugin, Writer, WriterError
 from rosbags.typesys import Stores, get_typestore
@@ -29,7 +29,7 @@ class Recording:
             self._writer.open()
         except (WriterError, OSError) as error:
             raise GraspCertError(f"cannot record to {folder}: {error}") from None
-        self._storage: Any = self._writer.storage
+        self._storage = cast(Any, self._writer.storage)
         self._storage.bio = _StaysOpen(self._storage.bio.detach(), BUFFER)
         store = get_typestore(Stores.ROS2_JAZZY)
         self._connections = {

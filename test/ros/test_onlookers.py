@@ -1,0 +1,128 @@
+"""The recorder, the markers, the browser, and a second hand."""
+
+import csv
+import os
+import shutil
+import socket
+import time
+
+import pytest
+
+pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
+
+from diagnostic_msgs.msg import DiagnosticArray
+from rosbags.highlevel import AnyReader
+from sensor_msgs.msg import JointState
+from support.commands import grasp_cert
+from support.ros import Graph, wait_for
+from visualization_msgs.msg import MarkerArray
+
+
+def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_path):
+    graph.start("recorder_node", scene="cylinder", folder=str(tmp_path / "bag"))
+    graph.start("sim_node", scene="cylinder")
+    graph.start("certificate_node", scene="cylinder", torque_length=0.04)
+    graph.start("gripper_node", scene="cylinder")
+    graph.wait_for_state("idle")
+    graph.grasp()
+    time.sleep(1.5)
+    graph.processes["recorder_node"].kill()
+
+    with AnyReader([tmp_path / "bag"]) as reader:
+        margins = [c for c in reader.connections if c.topic.endswith("grasp_margin")]
+        messages = [reader.deserialize(data, c.msgtype) for c, _, data in reader.messages(margins)]
+    live = {
+        m.header.stamp.sec + 1e-9 * m.header.stamp.nanosec: (m.vector.x, m.vector.y, m.vector.z)
+        for m in messages
+    }
+    assert grasp_cert("score", tmp_path / "bag", "--csv", tmp_path / "out.csv").returncode == 0
+    with (tmp_path / "out.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if float(row["time"]) in live]
+    assert sum(row["verdict"] == "certified" for row in rows) > 200
+    for row in rows:
+        assert (float(row["margin"]), float(row["stored_energy"])) == live[float(row["time"])][:2]
+    # Where the work budget ran out, Q depends on which clouds came before.
+    assert sum(
+        abs(float(row["quality"]) - live[float(row["time"])][2]) < 1e-6 for row in rows
+    ) > 0.99 * len(rows)
+
+
+def test_two_hands_in_two_namespaces_do_not_hear_each_other(graph):
+    with Graph() as other:
+        other.watch(JointState, "tendon_command", 1)
+        other.watch(DiagnosticArray, "grasp_certificate", 1)
+        graph.start_sim("pinch")
+        other.start_sim("pinch")
+        graph.grasp()
+        assert graph.call("stop").success
+        assert list(other.latest("tendon_command").position) == [0.1, 0.1]
+        assert other.latest("grasp_certificate").status[0].message == "no_contact"
+        other.grasp()
+        assert graph.status("gripper_state")[0] == "stopped"
+
+
+def test_markers_show_a_cone_and_a_force_for_each_contact(graph):
+    graph.watch(MarkerArray, "markers")
+    graph.start("console_node", scene="pinch")
+    graph.start_sim("pinch")
+    graph.grasp()
+    lines, verdict = graph.latest("markers").markers
+    assert (lines.header.frame_id, len(lines.points), len(lines.colors)) == ("world", 84, 84)
+    assert verdict.text == "certified\n(simulated)"
+
+
+def test_the_page_pulls_the_object_shows_the_grip_rise_and_stops(graph):
+    pytest.importorskip("viser", reason="needs the view extra: viser")
+    playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
+    if not (browser_path := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the Debian package chromium")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    graph.start("view_node", scene="pinch", port=port)
+    graph.start_sim("pinch")
+    graph.grasp()
+
+    def is_serving():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    wait_for(is_serving, "the view")
+    flags = [
+        "--use-angle=swiftshader",
+        "--enable-unsafe-swiftshader",
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=browser_path, args=flags)
+        page = browser.new_page(viewport={"width": 700, "height": 800})
+        page.set_default_timeout(120_000)
+        page.goto(f"http://127.0.0.1:{port}")
+
+        def grip():
+            return float(page.locator("#status").get_by_text("Grip ").first.inner_text().split()[1])
+
+        def pull(newtons):
+            box = (
+                page.get_by_text("Pull y, N")
+                .locator("xpath=ancestor::div[.//input][1]")
+                .get_by_role("textbox")
+            )
+            box.fill(str(newtons))
+
+        page.locator("#verdict", has_text="certified").wait_for()
+        before = grip()
+        page.get_by_text("Pull and twist the object").click()
+        for newtons in (2, 3.5, 5, 6.5):
+            pull(newtons)
+            wait_for(lambda newtons=newtons: grip() > 1.4 * newtons - 0.3, "the grip to follow")
+        assert grip() > before + 3
+        pull(30)
+        page.locator("#verdict", has_text="no_contact").wait_for()
+        page.get_by_role("button", name="STOP").click()
+        graph.wait_for_state("stopped")
+        browser.close()
+
+    graph.processes["view_node"].kill()
+    assert graph.call("resume").success
+    graph.wait_for_state("idle")
