@@ -7,8 +7,8 @@ from importlib import import_module
 from grasp_cert.errors import unknown_name
 from grasp_cert.ros.graph import discovery_environment
 
-USUAL = ["quality", "tick", "bridge"]
-ON_REQUEST: list[str] = []
+USUAL = ["quality", "tick", "loop", "demo", "bridge", "commands"]
+ON_REQUEST = ["soak"]
 
 os.environ.update(discovery_environment(network=False))
 for name in sys.argv[1:] or USUAL:

@@ -160,6 +160,10 @@ class Gate:
             self._flexion, (self._gentle_speed() if loaded else self.settings.close_speed) * dt
         )
 
+    def _usual_gain(self) -> Floats:
+        """Newtons for each unit of flexion. The limits are checked with the worst case instead."""
+        return self.settings.usual_stiffness * self._forecast.force_gain
+
     def _gentle_speed(self) -> float:
         return min(
             self._forecast.gentle_speed(self.settings.recoil_budget), self.settings.close_speed
@@ -171,7 +175,7 @@ class Gate:
         aim = np.maximum(missing / 2, CREEP * self.settings.grip_force) * (
             missing > CREEP * self.settings.grip_force
         )
-        slowest: Floats = np.zeros(len(missing))
+        too_hard = np.zeros(len(missing), bool)
         if self.settings.approach_force:  # a stiff hand would take too long to feel its way in
             aim = np.where(
                 missing > self.settings.grip_force - TOUCH,
@@ -183,7 +187,7 @@ class Gate:
                 np.where(too_hard, missing / 2, aim),
                 -self._gentle_speed() * dt * too_hard,
             )
-        wanted = np.clip(felt + aim / self._forecast.force_gain, 0.0, 1.0)
+        wanted = np.clip(felt + aim / self._usual_gain(), 0.0, 1.0)
         self.state = GateState("closing", f"to a grip of {self.settings.grip_force:g} N")
         return np.clip(wanted - self._flexion, slowest, self.settings.close_speed * dt)
 
@@ -246,7 +250,7 @@ class Gate:
         floor = self._flexion
         if scale < RELAX_BELOW and now - self._tightened > RELAX_DELAY:
             kept = np.maximum(forces * scale / RELAX_BELOW, settings.least_force)
-            floor = np.minimum(felt - 0.5 * (forces - kept) / self._forecast.force_gain, floor)
+            floor = np.minimum(felt - 0.5 * (forces - kept) / self._usual_gain(), floor)
         slowest = np.where(
             pressing, np.maximum(floor - self._flexion, -self._gentle_speed() * dt), -fastest
         )
@@ -272,7 +276,7 @@ class Gate:
             + (min(scale, LARGEST_SCALE) - 1)
             * forces[pressing].mean()
             * weights
-            / self._forecast.force_gain
+            / self._usual_gain()
         )
         return np.minimum(wanted, np.minimum(self._goal + self.settings.max_squeeze, 1.0))
 

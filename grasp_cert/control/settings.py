@@ -11,6 +11,13 @@ class GateSettings(Settings):
 
     gate: bool = option(True, "Off: goals pass unchecked, and `grasp` keeps a fixed grip")
     grip_force: float = number(2.0, "N", 0.1, 1e4, "Each finger's normal force after `grasp`")
+    usual_stiffness: float = number(
+        1.0,
+        "",
+        0.01,
+        1,
+        "Share of the actuators' stated stiffness to expect when aiming for a force",
+    )
     clear_flexion: float = number(
         0.0, "", 0, 1, "Flexion that is known to touch nothing, so the hand may hurry to it"
     )

@@ -9,24 +9,34 @@ import sys
 import time
 from pathlib import Path
 
-from grasp_cert.ros.graph import BAD_INPUT, NodeSpec
+from grasp_cert.ros.graph import BAD_INPUT, NodeSpec, parameter_file
 
 PR_SET_PDEATHSIG = 1
 GRACE = 5.0  # s that a node has to end by itself
+
+
+def node_command(spec: NodeSpec, namespace: str = "/", file: Path | None = None) -> list[str]:
+    arguments = [
+        "--ros-args",
+        "-r",
+        f"__ns:={namespace}",
+        "--params-file",
+        str(file or parameter_file()),
+    ]
+    for name, value in spec.parameters.items():
+        arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+    for name, moved in spec.moved.items():
+        arguments += ["-r", f"{name}:={moved}"]
+    return spec.command() + arguments
 
 
 def start_node(
     spec: NodeSpec, namespace: str, file: Path, environment: dict[str, str], **streams: int
 ) -> subprocess.Popen[bytes]:
     """Start one node. It hears Ctrl-C only through its parent, and ends if that dies."""
-    arguments = ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(file)]
-    for name, value in spec.parameters.items():
-        arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
-    for name, moved in spec.moved.items():
-        arguments += ["-r", f"{name}:={moved}"]
     prctl = ctypes.CDLL(None).prctl
     return subprocess.Popen(  # type: ignore[call-overload, no-any-return]
-        spec.command() + arguments,
+        node_command(spec, namespace, file),
         env=os.environ | environment,
         stdin=None if spec.leads and _in_foreground() else subprocess.DEVNULL,
         start_new_session=True,

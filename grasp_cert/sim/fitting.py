@@ -3,6 +3,7 @@
 import mujoco
 import numpy as np
 
+from grasp_cert.arrays import Floats
 from grasp_cert.errors import GraspCertError
 from grasp_cert.scene import Scene
 from grasp_cert.sim.simulator import Simulator
@@ -23,8 +24,8 @@ def fitted(scene: Scene) -> Scene:
         return scene
     sim = Simulator(scene)
     limits = scene.certificate_settings()
-    first_touch, force_per_flexion = _squeeze(sim, limits.crush_force)
-    stiffness = SAFETY * force_per_flexion / np.abs(hand.travel)
+    first_touch, rises = _squeeze(sim, limits.crush_force)
+    stiffness = SAFETY * rises.max() / np.abs(hand.travel)
     gains, springs = (
         sim.model.actuator_gainprm[sim.parts.actuators, 0],
         -sim.model.actuator_biasprm[sim.parts.actuators, 1],
@@ -44,13 +45,14 @@ def fitted(scene: Scene) -> Scene:
     data["gate"] = {
         "latency": TRANSPORT + _lag(sim),
         "approach_force": limits.crush_force / 2,
+        "usual_stiffness": max(float(np.median(rises) / rises.max()) / SAFETY, 0.01),
         "clear_flexion": max(first_touch - CLEARANCE, 0.0),
     } | data["gate"]
     return Scene.model_validate(data)
 
 
-def _squeeze(sim: Simulator, crush_force: float) -> tuple[float, float]:
-    """Close in small steps up to the crush limit. Returns the first touch and the steepest rise."""
+def _squeeze(sim: Simulator, crush_force: float) -> tuple[float, Floats]:
+    """Close in small steps up to the crush limit. Returns the first touch and the slopes after it."""
     forces, first_touch = [0.0], 1.0
     for flexion in np.arange(NUDGE, 1, NUDGE):
         sim.command = sim.hand.commands(np.full(len(sim.command), flexion))
@@ -64,7 +66,8 @@ def _squeeze(sim: Simulator, crush_force: float) -> tuple[float, float]:
             f"closing the hand never presses on {sim.scene.object!r}. Check that it rests within reach, "
             "and that `open` and `closed` are the right way round"
         )
-    return first_touch, float(np.diff(forces).max() / NUDGE)
+    rises = np.diff(forces) / NUDGE
+    return first_touch, rises[rises > 0]
 
 
 def _lag(sim: Simulator) -> float:

@@ -1,0 +1,179 @@
+"""Faults during a grasp, on real processes. How soon each is noticed is in the benchmarks."""
+
+import array
+import math
+import signal
+import time
+
+import numpy as np
+import pytest
+
+pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
+
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import Vector3, Wrench, WrenchStamped
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import JointState, PointCloud2, PointField
+from std_msgs.msg import Bool
+from support.grasps import pinch
+from support.ros import wait_for
+
+from grasp_cert import Contacts
+from grasp_cert.ros.cloud import field_list, pack, written_layout
+
+SCENE = {"scene": "pinch"}
+
+
+@pytest.fixture
+def held(graph):
+    graph.watch(JointState, "tendon_state", 1)
+    graph.watch(DiagnosticArray, "grasp_certificate", 1)
+    graph.start_sim("pinch")
+    graph.grasp()
+    return graph
+
+
+def tendons(graph):
+    return list(graph.latest("tendon_state").position)
+
+
+def wait_for_verdict(graph, verdict):
+    graph.latest("grasp_certificate")
+    wait_for(lambda: graph.status("grasp_certificate")[0] == verdict, verdict)
+
+
+def test_the_hand_holds_through_each_frozen_node(held):
+    before = tendons(held)
+    for node, reason in (
+        ("certificate_node", "no certificate"),
+        ("sim_node", "silent"),
+        ("gripper_node", ""),
+    ):
+        held.processes[node].send_signal(signal.SIGSTOP)
+        wait_for(lambda reason=reason: reason in held.status("gripper_state")[1]["reason"], reason)
+        time.sleep(0.5)
+        held.processes[node].send_signal(signal.SIGCONT)
+        held.wait_for_state("holding")
+        wait_for_verdict(held, "certified")
+        assert tendons(held) == before
+    counts = wait_for(
+        lambda: {pair.key: int(pair.value) for pair in held.health("certificate_node").values},
+        "a report",
+    )
+    assert counts["dropped"] > 100
+
+
+def test_killed_nodes_rejoin_without_a_jump_and_a_stop_outlives_them(held):
+    before, seen = tendons(held), len(held.seen["tendon_state"])
+    held.processes["certificate_node"].kill()
+    held.wait_for_state("stale")
+    held.start("certificate_node", **SCENE)
+    held.wait_for_state("holding")
+
+    held.publish("stopped", Bool(data=True))  # not latched, as from `ros2 topic pub`
+    held.wait_for_state("stopped")
+    time.sleep(0.3)
+    held.processes["gripper_node"].kill()
+    held.seen["gripper_state"].clear()
+    held.start("gripper_node", **SCENE)
+    held.wait_for_state("stopped")
+    assert held.call("resume").success
+    held.wait_for_state("holding")
+    assert all(
+        list(message.position) == pytest.approx(before, abs=1e-9)
+        for message in held.seen["tendon_state"][seen:]
+    )
+
+    held.processes["sim_node"].kill()
+    held.wait_for_state("stale")
+    wait_for_verdict(held, "unknown")
+
+
+def test_malformed_goals_commands_and_loads_move_nothing_and_a_reset_opens(held):
+    before = tendons(held)
+    held.processes["gripper_node"].send_signal(signal.SIGSTOP)  # or it would undo a bad command
+    for topic in ("tendon_command", "hand_goal"):
+        for names, positions in (
+            (["thumb"], [math.nan]),
+            (["thumb"], [7.0]),
+            (["index", "toe"], [0.06, 0.06]),
+            (["thumb"], []),
+            (["thumb"] * 2, [0.06] * 2),
+        ):
+            held.publish(topic, JointState(name=names, position=positions))
+            time.sleep(0.05)
+    held.publish("disturbance", WrenchStamped(wrench=Wrench(force=Vector3(x=math.inf))))
+    assert tendons(held) == before
+    held.processes["gripper_node"].send_signal(signal.SIGCONT)
+    time.sleep(0.5)
+    assert tendons(held) == before
+    assert held.call("reset").success
+    held.wait_for_state("idle")
+    assert tendons(held) == [0.1, 0.1]
+    held.grasp()
+
+
+def test_a_diverging_sim_gives_unknown_until_reset(held):
+    held.publish("disturbance", WrenchStamped(wrench=Wrench(torque=Vector3(x=1e4, y=1e4, z=3e3))))
+    wait_for(lambda: "diverged" in held.health("sim_node").message, "divergence")
+    wait_for_verdict(held, "unknown")
+    assert held.call("reset").success
+    wait_for_verdict(held, "no_contact")
+
+
+def test_use_sim_time(graph):
+    graph.watch(DiagnosticArray, "grasp_certificate", 1)
+    for node in ("sim_node", "certificate_node", "gripper_node"):
+        graph.start(node, use_sim_time=True, **SCENE)
+    graph.wait_for_state("idle")
+    graph.grasp()
+    wait_for_verdict(graph, "certified")
+    assert 0 < graph.latest("grasp_certificate").header.stamp.sec < 1000
+
+
+def cloud(contacts, **changes):
+    step = written_layout(contacts.given).point.itemsize
+    fields = [PointField(**field) for field in field_list(contacts.given)]
+    whole = {
+        "height": 1,
+        "width": len(contacts),
+        "fields": fields,
+        "point_step": step,
+        "row_step": step * len(contacts),
+        "data": array.array("B", pack(contacts)),
+    }
+    return PointCloud2(**whole | changes)
+
+
+def test_each_malformed_cloud_is_unknown_and_the_next_is_served_whatever_its_stamp(graph):
+    graph.watch(DiagnosticArray, "grasp_certificate")
+    graph.start("certificate_node")
+    graph.latest("grasp_certificate")
+
+    def answer(message, second):
+        message.header.stamp.sec, message.header.frame_id = second, "object"
+
+        def found():
+            return [m for m in graph.seen["grasp_certificate"] if m.header.stamp.sec == second]
+
+        status = wait_for(
+            found,
+            "an answer",
+            meanwhile=lambda: graph.publish("contact_wrenches", message, qos_profile_sensor_data),
+        )[0].status[0]
+        return status.message, status.values[0].value
+
+    good = cloud(pinch())
+    malformed = {
+        "nan": cloud(pinch(math.nan)),
+        "zero length": cloud(Contacts.from_arrays([[0, 0, 0]], [[0, 0, 0]], [[1, 0, 0]])),
+        "negative": cloud(pinch(mu=-1)),
+        "lacks the fields x": cloud(pinch(), fields=good.fields[1:]),
+        "bytes": cloud(pinch(), data=good.data[:-5]),
+        "limit of 256": cloud(Contacts.from_arrays(*np.ones((3, 400, 3)))),
+    }
+    for index, (cause, message) in enumerate(malformed.items()):
+        verdict, reason = answer(message, 100 + index)
+        assert verdict == "unknown"
+        assert cause in reason
+        assert answer(good, [50, 2 * 10**9][index % 2] - index)[0] == "certified"

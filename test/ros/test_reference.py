@@ -1,0 +1,52 @@
+"""docs/reference.md against the running nodes."""
+
+import re
+import time
+
+import pytest
+
+pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
+
+from support.boards import needs_emulator
+from support.commands import ROOT
+from support.ros import wait_for
+
+from grasp_cert.ros.graph import hand_graph
+
+STANDARD = re.compile(r"^/|_parameter|parameters|get_type_description")
+
+
+def test_the_reference_lists_exactly_the_topics_and_services(graph):
+    needs_emulator()
+    graph.start_graph(hand_graph("", True, 0.0))
+    graph.start("sim_node", twin=True, scene="fingertip")
+    graph.start("console_node")
+    section = (
+        (ROOT / "docs" / "reference.md")
+        .read_text(encoding="utf-8")
+        .split("## Topics and services")[1]
+        .split("\n## ")[0]
+    )
+    documented = {
+        (name, kind)
+        for names, kind in re.findall(r"^\| (`.*?) \| (\S+) \|", section, re.M)
+        for name in re.findall("`(.*?)`", names)
+    }
+    documented -= {
+        ("fingertips/NAME/wrench", "geometry_msgs/WrenchStamped"),
+        ("/diagnostics", "diagnostic_msgs/DiagnosticArray"),
+    }
+
+    def live():
+        found = set()
+        for name, kinds in (
+            graph.node.get_topic_names_and_types() + graph.node.get_service_names_and_types()
+        ):
+            name = re.sub(r"^fingers/\w+", "fingers/NAME", name.removeprefix(graph.namespace + "/"))
+            if not STANDARD.search(name):
+                found.add((name, re.sub("/(msg|srv)", "", kinds[0])))
+        return found
+
+    wait_for(lambda: live() >= documented, "every documented name")
+    time.sleep(1.0)
+    assert live() == documented

@@ -1,0 +1,123 @@
+"""The bridge on one host and the rest on another: two network namespaces joined by a veth pair."""
+
+import os
+import queue
+import shutil
+import subprocess
+import sys
+import threading
+import time
+import uuid
+
+import pytest
+
+pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
+
+from support.boards import emulated_config, needs_emulator
+from support.ros import PATIENCE
+
+from grasp_cert.hardware.config import save_config
+from grasp_cert.ros.graph import hand_graph
+from grasp_cert.ros.supervisor import node_command, stop_nodes
+
+AT_THE_HAND = ("emulator_node", "servo_bridge_node")
+# Shared memory would go round the link.
+OVER_THE_LINK = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+WATCH_THE_KNUCKLE = """
+import rclpy
+from sensor_msgs.msg import JointState
+rclpy.init()
+node = rclpy.create_node("watcher")
+node.create_subscription(JointState, "joint_states", lambda m: print("closed" if m.position[3] > 0.5 else "open", flush=True), 1)
+while True:
+    rclpy.spin_once(node)
+    __import__("time").sleep(0.2)
+"""
+
+
+class Host:
+    def __init__(self):
+        self.name = f"gc{uuid.uuid4().hex[:8]}"
+        subprocess.run(["ip", "netns", "add", self.name], check=True)
+        self.processes = []
+
+    def run(self, command, text=None):
+        subprocess.run(
+            ["ip", "netns", "exec", self.name, *command.split()], check=True, input=text, text=True
+        )
+
+    def start(self, command, **options):
+        self.processes.append(
+            subprocess.Popen(
+                ["ip", "netns", "exec", self.name, *command],
+                env=os.environ | OVER_THE_LINK,
+                stdin=subprocess.DEVNULL,
+                **options,
+            )
+        )
+
+    def follow(self, command):
+        """Returns a function that waits for a new line with the given words in it."""
+        self.start(command, stdout=subprocess.PIPE, text=True)
+        lines, output = queue.Queue(), self.processes[-1].stdout
+        threading.Thread(target=lambda: [lines.put(line) for line in output], daemon=True).start()
+
+        def expect(*words):
+            deadline = time.monotonic() + PATIENCE
+            while not lines.empty():
+                lines.get()
+            while not all(map((line := lines.get(timeout=PATIENCE)).__contains__, words)):
+                assert time.monotonic() < deadline, f"gave up waiting for {words}"
+            return line
+
+        return expect
+
+    def lose(self, percent):
+        rule = f'table inet loss {{\n chain input {{\n type filter hook input priority 0\n iifname "link0" numgen random mod 101 < {percent} drop\n }}\n}}'
+        self.run("nft -f -", f"flush ruleset\n{rule}\n")
+
+
+@pytest.fixture
+def hosts():
+    needs_emulator()
+    if os.geteuid() or not (shutil.which("ip") and shutil.which("nft")):
+        pytest.skip("needs root and the Debian packages iproute2 and nftables")
+    pair = Host(), Host()
+    try:
+        pair[0].run(f"ip link add link0 type veth peer name link0 netns {pair[1].name}")
+        for index, host in enumerate(pair, 1):
+            for command in (
+                "link set lo up",
+                f"addr add 10.77.0.{index}/24 dev link0",
+                "link set link0 up",
+                "route add 224.0.0.0/4 dev link0",
+            ):
+                host.run(f"ip {command}")
+        yield pair
+    finally:
+        for host in pair:
+            stop_nodes(host.processes)
+            subprocess.run(["ip", "netns", "delete", host.name], check=True)
+
+
+def test_a_grasp_survives_packet_loss_and_a_cut_link(hosts, tmp_path):
+    hand, workstation = hosts
+    for host in hosts:
+        host.lose(10)
+    save_config(emulated_config(board={"hold_time": 0.5}), tmp_path / "hand.yaml")
+    for spec in hand_graph(str(tmp_path / "hand.yaml"), True, 0.0):
+        if spec.leads:
+            console = workstation.follow(node_command(spec))
+        else:
+            (hand if spec.executable in AT_THE_HAND else workstation).start(node_command(spec))
+    knuckle = hand.follow([sys.executable, "-c", WATCH_THE_KNUCKLE])
+    console("pull ", "certified", "holding")
+    for host in hosts:
+        host.lose(100)
+        host.run("nft add rule inet loss input iifname link0 drop")
+    console("unknown", "stale")
+    time.sleep(1.5)  # three times the board's hold time
+    assert knuckle().strip() == "closed"
+    for host in hosts:
+        host.lose(10)
+    console("certified")

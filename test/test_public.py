@@ -1,0 +1,91 @@
+"""What users rely on. Add to these lists freely; taking anything out breaks someone."""
+
+import dataclasses
+import inspect
+import re
+
+import pytest
+import typer
+from support.commands import ROOT
+from support.reference import parameter_tables
+
+import grasp_cert
+from grasp_cert.cli.main import app
+
+REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+
+
+def arguments(function):
+    return [
+        name
+        for name in inspect.signature(function).parameters
+        if not name.startswith(("_", "self"))
+    ]
+
+
+def test_the_python_api():
+    assert [getattr(grasp_cert, name).__name__ for name in grasp_cert.__all__] == (
+        "Certificate CertificateSettings Certifier Contacts GraspCertError GraspReport Verdict check_grasp ferrari_canny".split()  # noqa: SIM905
+    )
+    assert arguments(grasp_cert.ferrari_canny) == ["wrenches"]
+    assert arguments(grasp_cert.check_grasp) == ["source"]
+    assert arguments(grasp_cert.Certifier) == ["settings"]
+    assert arguments(grasp_cert.Certifier.update) == ["contacts", "time"]
+    assert arguments(grasp_cert.Contacts.from_arrays) == [
+        "positions",
+        "normals",
+        "forces",
+        "frame",
+        "optional",
+    ]
+    assert list(grasp_cert.Verdict) == [
+        "unknown",
+        "no_contact",
+        "over_limit",
+        "change_grasp",
+        "tighten",
+        "certified",
+    ]
+
+
+def test_the_reference_lists_exactly_the_certificates_values():
+    section = REFERENCE.split("## Certificate values")[1].split("\n## ")[0]
+    documented = {
+        name
+        for row in re.findall(r"^\| (`.*?) \|", section, re.M)
+        for name in re.findall("`(.*?)`", row)
+    }
+    assert documented == {field.name for field in dataclasses.fields(grasp_cert.Certificate)}
+
+
+def test_the_reference_lists_exactly_the_commands_and_flags():
+    for name, command in typer.main.get_command(app).commands.items():
+        (row,) = re.findall(rf"^\| `grasp-cert {name}\b.*", REFERENCE, re.M)
+        flags = {flag.replace("--no-", "--") for flag in re.findall(r"--[\w-]+", row)}
+        assert flags == {
+            option
+            for parameter in command.params
+            for option in parameter.opts
+            if option.startswith("--")
+        }
+
+
+def test_the_reference_lists_exactly_the_parameters():
+    assert REFERENCE.endswith(parameter_tables()), "run `python test/support/reference.py`"
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_the_python_examples_run(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
+    assert examples
+    for code in examples:
+        compiled = compile(code, page, "exec")
+        if "rclpy" not in code:
+            exec(compiled, {})
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
