@@ -75,13 +75,15 @@ def score(
             verdicts[certificate.verdict] += 1
             if event := timeline.add(time, certificate):
                 print(f"{event.time:9.3f} s  {event.verdict:12}  {event.reason}")
+    if not timeline.count:
+        raise GraspCertError(f"no cloud could be read: {recording.damage}")
     if recording.damage:
         print(f"warning: {recording.damage}; what came before that is scored", file=sys.stderr)
     shares = ", ".join(
         f"{verdict} {count / timeline.count:.1%}" for verdict, count in verdicts.most_common()
     )
     print(f"{timeline.count} clouds on {topic} over {timeline.duration:.1f} s: {shares}")
-    if csv_file and timeline.count and csv_file.is_file():
+    if csv_file and csv_file.is_file():
         timeline.plot(csv_file.with_suffix(".png"))
         print(f"Wrote {csv_file} and {csv_file.with_suffix('.png')}")
 

@@ -183,10 +183,8 @@ class Gate:
                 aim,
             )
             too_hard = missing < -OVERSHOOT * self.settings.grip_force
-            aim, slowest = (
-                np.where(too_hard, missing / 2, aim),
-                -self._gentle_speed() * dt * too_hard,
-            )
+            aim = np.where(too_hard, missing / 2, aim)
+        slowest = -self._gentle_speed() * dt * too_hard
         wanted = np.clip(felt + aim / self._usual_gain(), 0.0, 1.0)
         self.state = GateState("closing", f"to a grip of {self.settings.grip_force:g} N")
         return np.clip(wanted - self._flexion, slowest, self.settings.close_speed * dt)
@@ -232,7 +230,8 @@ class Gate:
                 if moving
                 else GateState("idle", "nothing is held")
             )
-            return np.clip(to_goal, -fastest, fastest)
+            # At full speed a finger trails its command by more than the latency allows for.
+            return np.clip(to_goal, -fastest, fastest / 2)
         coming = certificate.load_factor + settings.lookahead * max(certificate.load_rate, 0.0)
         scale = coming / settings.target_load
         self.state = GateState("holding", certificate.reason)

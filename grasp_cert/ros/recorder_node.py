@@ -58,7 +58,7 @@ class RecorderNode(LoopNode):
         }
         self._recording = Recording(Path(own.folder).expanduser(), types)
         self._recording.describe(self._scene, {})
-        self._parameters = self.create_client(GetParameters, "certificate_node/get_parameters")
+        self._getter = self.create_client(GetParameters, "certificate_node/get_parameters")
         self._described = False
         self.every(PERIOD, self._gather)
         self.every(CHECKPOINT, self._checkpoint)
@@ -77,8 +77,8 @@ class RecorderNode(LoopNode):
             self._recording.write(name, arrived, data)
 
     def _checkpoint(self) -> None:
-        if not self._described and self._parameters.service_is_ready():
-            self._parameters.call_async(GetParameters.Request(names=SETTINGS)).add_done_callback(
+        if not self._described and self._getter.service_is_ready():
+            self._getter.call_async(GetParameters.Request(names=SETTINGS)).add_done_callback(
                 self._describe
             )
         self._recording.checkpoint()

@@ -76,9 +76,11 @@ def test_a_full_close_stops_at_the_crush_limit(loop):
 
 def test_the_urdf_moves_as_the_mjcf_does():
     urdf = share() / "urdf_mjcf" / "hand.urdf"
+    massless = mujoco.MjSpec.from_file(str(urdf))
+    massless.compiler.boundmass = massless.compiler.boundinertia = 1e-3
     models = [
-        mujoco.MjModel.from_xml_path(str(path))
-        for path in (urdf, share() / "urdf_mjcf" / "box.xml")
+        massless.compile(),
+        mujoco.MjModel.from_xml_path(str(share() / "urdf_mjcf" / "box.xml")),
     ]
     names = [
         joint.get("name") for joint in ElementTree.parse(urdf).findall("joint[@type='revolute']")

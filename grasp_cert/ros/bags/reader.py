@@ -34,7 +34,7 @@ class Bag:
         except GraspCertError:
             raise
         except Exception as error:  # rosbags passes on whatever its storage raises
-            self._reader = None
+            self._reader, self.counts = None, {}
             for topic, _, _ in self._salvage():
                 self.counts[topic] = self.counts.get(topic, 0) + 1
             if not self.counts:
@@ -68,7 +68,9 @@ class Bag:
             self.counts[connection.topic] = (
                 self.counts.get(connection.topic, 0) + connection.msgcount
             )
-        self.recorded_with = json.loads((self._reader.custom_data or {}).get(CUSTOM_KEY, "{}"))
+        self.recorded_with = json.loads(
+            (self._reader.storage.metadata.custom_data or {}).get(CUSTOM_KEY, "{}")
+        )
         if self.recorded_with.get("version", VERSION) != VERSION:
             raise GraspCertError(
                 f"{path} was recorded in version {self.recorded_with['version']}, and this release reads version {VERSION}"

@@ -13,7 +13,7 @@ from grasp_cert.studies.paper.finding import Finding, Row
 from grasp_cert.studies.ramp import ramp
 from grasp_cert.studies.trial import as_margin_gate
 
-SOFT_PADS = (-15000.0, -5.0)  # solref: springy, about 2 N/mm
+SOFT_PADS = (-15000.0, -60.0)  # solref: springy, about 2 N/mm
 DELAY = 0.01  # s
 NOT_FITTED = "None. The effect is measured on our SG90-scale pinch rig."
 DIRECTIONS = ("force x (grip axis)", "force y", "force z", "twist about x", "torque y", "torque z")
