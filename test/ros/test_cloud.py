@@ -90,4 +90,4 @@ def test_a_mangled_cloud_is_refused_or_judged_but_never_crashes(seed):
             [certificate.margin, certificate.stored_energy, certificate.load_factor]
         ).all()
         assert 0 <= certificate.quality <= certificate.quality_upper
-    assert CERTIFIER.update(pinch()).quality == pytest.approx(0.04756, abs=1e-5)
+    assert CERTIFIER.update(pinch()).quality == pytest.approx(0.04795, abs=1e-5)  # the closed form

@@ -69,7 +69,7 @@ class Bag:
                 self.counts.get(connection.topic, 0) + connection.msgcount
             )
         self.recorded_with = json.loads(
-            (self._reader.storage.metadata.custom_data or {}).get(CUSTOM_KEY, "{}")
+            (self._reader.storage.metadata.custom or {}).get(CUSTOM_KEY, "{}")
         )
         if self.recorded_with.get("version", VERSION) != VERSION:
             raise GraspCertError(
