@@ -58,10 +58,10 @@ class _Loader(yaml.SafeLoader):
         seen = set()
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
+                if key.value.lower() in seen:
                     problem = f"{key.value!r} is given twice"
                     raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-                seen.add(key.value)
+                seen.add(key.value.lower())
         return super().construct_mapping(node, deep)
 
 
@@ -69,6 +69,18 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"^[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), "-+0123456789."
 )
+
+
+def _decimal(loader: _Loader, node: yaml.ScalarNode) -> int:
+    """YAML 1.1 reads 022 as octal."""
+    return (
+        int(node.value)
+        if re.fullmatch(r"[-+]?\d+", node.value)
+        else loader.construct_yaml_int(node)
+    )
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _decimal)
 
 
 def read_text(path: Path) -> str:
@@ -111,7 +123,14 @@ def read_mapping(path: Path) -> dict[str, Any]:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = "; indent with spaces, not tabs" if "\\t" in str(error.problem) else ""
         raise GraspCertError(f"{path}{line}: {error.problem}{hint}") from None
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except (
+        yaml.YAMLError,
+        RecursionError,
+        ValueError,
+        KeyError,
+        AttributeError,
+        IndexError,
+    ) as error:
         raise GraspCertError(f"{path} is not YAML or JSON: {error}") from None
     if not isinstance(data, dict):
         raise GraspCertError(
@@ -139,12 +158,12 @@ def validate(model: type[SectionT], data: dict[str, Any], source: Path | str) ->
         if "version" in model.model_fields
         else ()
     )
-    if known and data.get("version", known[-1]) not in known:
+    if known and str(data.get("version", known[-1])) not in map(str, known):
         raise GraspCertError(
             f"{source} has version {data['version']!r}, and this release reads version {known[-1]}"
         )
     try:
-        return model.model_validate(data)
+        return model.model_validate({key: value for key, value in data.items() if key != "version"})
     except ValidationError as error:
         problems = [_describe(problem) for problem in error.errors()[:5]]
         raise GraspCertError(f"{source}: " + "; ".join(problems)) from None

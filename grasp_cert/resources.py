@@ -32,3 +32,8 @@ def writable(folder: Path) -> Path | None:
     except OSError:
         return None
     return folder
+
+
+def expanded(path: str | Path) -> Path:
+    """With ~ expanded. Unlike Path's own method, it leaves ~unknown as it is and does not raise."""
+    return Path(os.path.expanduser(path))

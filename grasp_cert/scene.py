@@ -11,7 +11,7 @@ from grasp_cert.control.settings import GateSettings
 from grasp_cert.errors import GraspCertError, unknown_name
 from grasp_cert.files import Number, Section, read_mapping, validate
 from grasp_cert.hand import Actuator, Hand
-from grasp_cert.resources import share
+from grasp_cert.resources import expanded, share
 
 FingerName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]  # names a topic
 Vector = tuple[Number, Number, Number]
@@ -101,7 +101,7 @@ def load_scene(name_or_path: str | Path) -> Scene:
 def _locate(name: str, folder: Path) -> Path:
     if name in scene_names():
         return share() / "config" / "scenes" / f"{name}.yaml"
-    path = folder / Path(name).expanduser()
+    path = folder / expanded(name)
     if not path.suffix and not path.is_file():
         raise unknown_name("scene", name, [*scene_names(), "or the path of a scene file"])
     return path
@@ -113,7 +113,7 @@ def _read_layers(path: Path, above: tuple[Path, ...]) -> dict[str, Any]:
         raise GraspCertError(f"{path} extends itself")
     data = read_mapping(path)
     if isinstance(data.get("model"), str):
-        data["model"] = path.absolute().parent / Path(data["model"].replace("\\", "/")).expanduser()
+        data["model"] = path.absolute().parent / expanded(data["model"].replace("\\", "/"))
     if "extends" not in data:
         return data
     base = _read_layers(_locate(str(data.pop("extends")), path.parent), (*above, path.resolve()))

@@ -9,7 +9,6 @@ from grasp_cert.certificate.body_strain import BodyStrain
 from grasp_cert.certificate.bracket import bracket
 from grasp_cert.certificate.cones import store_generators
 from grasp_cert.certificate.contacts import (
-    ASSUMED_LOAD,
     BASES,
     FIELDS,
     MAX_CONTACTS,
@@ -27,7 +26,7 @@ from grasp_cert.certificate.pads import PRESSING, follow_pads, new_pads
 from grasp_cert.certificate.polytope import new_polytope
 from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.certificate.settings import CertificateSettings
-from grasp_cert.certificate.survey import FAULTS, complete, new_survey, take_survey
+from grasp_cert.certificate.survey import FAULTS, Totals, complete, new_survey, take_survey
 from grasp_cert.certificate.verdict import judge
 from grasp_cert.certificate.wording import describe
 from grasp_cert.errors import GraspCertError
@@ -80,27 +79,15 @@ class Certifier:
             settings.torque_length,
             settings.min_force,
         )
-        count, basis, friction_limit, friction_used, grip, peak = survey.totals.item(0)
-        assumed = basis == ASSUMED_LOAD
+        totals = Totals(*survey.totals.item(0))
+        count, assumed = totals.contacts, totals.unobserved > 0
         self._follow(contacts, table, count, assumed, dt)
         friction = self._friction.scale * (1 - settings.mu_uncertainty)
         lower, upper, rank = self._quality(count)
         closed = rank == 6 and upper > 0 and self._gauge.is_closed(count, friction)
-        if not count:
-            load = self._gauge.let_go()
-        elif assumed:
-            load, friction_used = (
-                self._gauge.assumed(count, friction),
-                max(friction_used, settings.assumed_load),
-            )
-        else:
-            load = self._gauge.measured(table, count, grip, friction, hand, dt)
+        load = self._load(table, totals, friction, hand, dt)
         forces = tuple(survey.finger_forces.tolist())
-        tendons, efforts = (
-            (hand.tendon_energy, hand.efforts)
-            if hand
-            else tendons_from_forces(survey.finger_bounds.tolist(), settings)
-        )
+        tendons, effort = self._tendons(totals, forces, hand)
         if "tendon_energy" in contacts.given:
             tendons = sum(table[:, TENDON_ENERGY].tolist())
         contact = contact_energy(table, contacts.given, settings)
@@ -108,8 +95,9 @@ class Certifier:
         certificate = Certificate(
             verdict=Verdict.UNKNOWN,
             reason="",
-            basis=BASES[basis] if len(table) else settings.basis,
-            margin=friction_limit - friction_used,
+            basis=BASES[totals.basis] if len(table) else settings.basis,
+            margin=totals.friction_limit
+            - max(totals.friction_used, settings.assumed_load * assumed),
             stored_energy=contact + tendons + self._body.energy,
             tendon_energy=tendons,
             body_energy=self._body.energy,
@@ -120,12 +108,12 @@ class Certifier:
             weakest=describe((-self._polytope.weakest).tolist()) if count else "",
             contacts=count,
             load=settings.assumed_load if assumed else math.hypot(*net[:3]),
-            load_factor=self._lasting(load, friction_used, friction_limit),
+            load_factor=self._at_worst(load.factor, totals, friction),
             load_rate=load.rate,
             load_method=load.method,
             finger_travel=load.travel,
             friction_scale=friction,
-            grip_force=peak,
+            grip_force=totals.peak,
             crush_force=settings.crush_force,
             energy_budget=settings.energy_budget,
             torque_length=settings.torque_length,
@@ -133,7 +121,6 @@ class Certifier:
             finger_forces=forces,
             finger_advances=load.advances,
         )
-        effort = sum(map(float.__mul__, efforts, forces)) / grip if grip else 0.0
         certificate.verdict, certificate.reason = judge(
             certificate,
             settings,
@@ -197,10 +184,45 @@ class Certifier:
         )
         return bracket(self._polytope, self._wrenches, generators, self.settings.facet_budget, True)
 
-    def _lasting(self, load: Load, friction_used: float, friction_limit: float) -> float:
-        """The load factor at the relaxed force. Forces outside their cones leave no capacity at all."""
-        factor = load.factor / self._body.lasting_share()
-        return max(factor, 1.0) if friction_used > OUTSIDE_CONES * friction_limit else factor
+    def _load(
+        self, table: Floats, totals: Totals, friction: float, hand: HandState | None, dt: float
+    ) -> Load:
+        """Where only some shear is sensed, the worse of the assumed and the measured load."""
+        if not totals.contacts:
+            return self._gauge.let_go()
+        loads = [self._gauge.assumed(totals.contacts, friction)] if totals.unobserved else []
+        if not totals.unobserved or totals.friction_used + totals.twist_used > 1e-4 * totals.grip:
+            loads.append(
+                self._gauge.measured(table, totals.contacts, totals.grip, friction, hand, dt)
+            )
+        return max(loads)
+
+    def _tendons(
+        self, totals: Totals, forces: tuple[float, ...], hand: HandState | None
+    ) -> tuple[float, float]:
+        """The energy of their stretch, and the share of the servos' stall that the grip uses."""
+        bounds = self._survey.finger_bounds.tolist()
+        if totals.peak and not any(forces):  # unlabelled: as few fingers as the peak allows
+            bounds = [totals.peak] * min(math.ceil(totals.grip / totals.peak - 1e-9), MAX_CONTACTS)
+        energy, efforts = (
+            (hand.tendon_energy, hand.efforts)
+            if hand
+            else tendons_from_forces(bounds, self.settings)
+        )
+        weights = forces if any(forces) else bounds
+        return energy, sum(map(float.__mul__, efforts, weights)) / (sum(weights) or 1.0)
+
+    def _at_worst(self, factor: float, totals: Totals, friction: float) -> float:
+        """With the sensors' error as shear, and at the relaxed force. A sliding grasp has no capacity left."""
+        if totals.error and totals.friction_limit > 0 and not totals.unobserved:
+            factor += totals.error / (friction * totals.friction_limit)
+        factor /= self._body.lasting_share()
+        outside = (
+            max(totals.friction_used, totals.twist_used) > OUTSIDE_CONES * totals.friction_limit
+        )
+        return (
+            max(factor, 1.0) if totals.contacts and (outside or self._friction.sliding) else factor
+        )
 
     def _warm_up(self) -> None:
         normals, pose = np.array([[1.0, 0, 0], [-1.0, 0, 0]]), np.r_[0, 0, 0, np.eye(3).ravel()]

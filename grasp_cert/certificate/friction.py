@@ -21,12 +21,12 @@ class FrictionEstimate:
         self.forget()
 
     def forget(self) -> None:
-        self.scale = 1.0
+        self.scale, self.sliding = 1.0, False
         self._slid_for = self._used = 0.0
 
     def update(self, survey: Survey, table: Floats, all_slide: bool, dt: float) -> None:
         """Contacts slide if their `slip` says so, or if `all_slide`."""
-        used = _friction_used(survey, table, -1.0 if all_slide else SLIDING)
+        used, self.sliding = _friction_used(survey, table, -1.0 if all_slide else SLIDING)
         if math.isnan(used) or not 0 < dt < 1:
             self._slid_for = self._used = 0.0
             return
@@ -38,17 +38,21 @@ class FrictionEstimate:
 
 
 @kernel
-def _friction_used(survey: Survey, table: Floats, sliding: float) -> float:
-    """How far out in their stated cones the sliding contacts are; NaN if there are none."""
+def _friction_used(survey: Survey, table: Floats, sliding: float) -> tuple[float, bool]:
+    """How far out in their stated cones the sliding contacts are; NaN if there are none.
+
+    Also whether nearly all of the normal force is on them, so that the object itself is moving.
+    """
     totals = survey.totals[0]
-    used = available = 0.0
-    for contact in range(totals.count):
+    used = available = total = 0.0
+    for contact in range(totals.contacts):
         row = table[survey.rows[contact]]
         pressing = normal_force(row)
+        total += pressing
         if (
             row[column.SLIP] > sliding
             and row[column.MU] > 0
-            and pressing * totals.count > FIRM * totals.grip
+            and pressing * totals.contacts > FIRM * totals.grip
         ):
             drag = norm3(
                 plus3(vector_at(row, column.FORCE), -pressing, vector_at(row, column.NORMAL))
@@ -56,4 +60,4 @@ def _friction_used(survey: Survey, table: Floats, sliding: float) -> float:
             twist = row[column.TORSION] / row[column.MU_TORSION] if row[column.MU_TORSION] else 0.0
             used += math.hypot(drag / row[column.MU], twist)
             available += pressing
-    return used / available if available else math.nan
+    return used / available if available else math.nan, available > 0.9 * total

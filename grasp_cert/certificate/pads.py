@@ -31,7 +31,7 @@ def follow_pads(pads: Floats, before: Floats, survey: Survey, table: Floats) -> 
     for pad in range(len(pads)):
         for k in range(PRESSING + 1):
             before[pad, k], pads[pad, k] = pads[pad, k], 0.0
-    for contact in range(survey.totals[0].count):
+    for contact in range(survey.totals[0].contacts):
         row = table[survey.rows[contact]]
         finger, pressing = int(row[column.FINGER]), normal_force(row)
         pad = pads[

@@ -111,7 +111,7 @@ def _gather_joints(
         )
         screw = cross(arm, axis) + axis if joint[HINGE] else axis + (0.0, 0.0, 0.0)
         load, carries = 0.0, False
-        for contact in range(survey.totals[0].count):
+        for contact in range(survey.totals[0].contacts):
             row = table[survey.rows[contact]]
             if linkage.moved_by[int(row[column.LINK]), index]:
                 load, carries = load + dot6(screw, contact_wrench(row, origin, length)), True
@@ -134,7 +134,7 @@ def _start(
     rows, pressing = first_tendon + len(linkage.moment_arms), 0.0
     for row in range(DROPPED):
         start_row(tableau, rows, row, NUDGE * (2 + row), -MISMATCH_COST)
-    for contact in range(survey.totals[0].count):
+    for contact in range(survey.totals[0].contacts):
         pressing += survey.caps[contact]
     start_row(tableau, rows, DROPPED, 1.0, 0.0)
     start_row(tableau, rows, CAP, NORMAL_CAP * pressing, 0.0)
@@ -223,7 +223,7 @@ def _add_force(
 ) -> bool:
     tableau = statics.tableau
     best, best_link, most = wrench_at(survey.net), -1, WORTHWHILE
-    for contact in range(survey.totals[0].count):
+    for contact in range(survey.totals[0].contacts):
         link = int(table[survey.rows[contact], column.LINK])
         direction = scaled6(wrench_at(tableau.dual), -1.0)
         for joint in range(joints):

@@ -26,6 +26,7 @@ from grasp_cert.certificate.vectors import (
 
 LARGEST_VALUE = 1e9
 PULL_TOLERANCE = 0.5  # N; a contact that pulls harder than this has its signs wrong
+FLAT_PALM = 0.99  # cosine
 SAME_PAD = 0.7  # cosine between the normals of unlabelled contacts that count as one finger
 
 SOUND, NOT_FINITE, ZERO_NORMAL, NEGATIVE, BAD_LABEL, PULLING = range(6)
@@ -37,16 +38,20 @@ FAULTS = {
     PULLING: "its force pulls on the object; normals must point into it and forces act on it",
 }
 
-TOTALS = np.dtype(
-    [
-        ("count", np.int64),  # contacts that the hand loads
-        ("basis", np.int64),
-        ("friction_limit", np.float64),  # Σ μ f_n
-        ("friction_used", np.float64),  # Σ |f_t|
-        ("grip", np.float64),  # Σ f_n over the fingers
-        ("peak", np.float64),  # upper bound on any finger's f_n
-    ]
-)
+
+class Totals(NamedTuple):
+    contacts: int  # that the hand loads
+    basis: int
+    friction_limit: float  # Σ μ f_n
+    friction_used: float  # Σ |f_t|
+    twist_used: float  # Σ μ |torsion| / μ_torsion
+    error: float  # Σ force_error
+    unobserved: int  # contacts whose shear is not sensed
+    grip: float  # Σ f_n over the fingers
+    peak: float  # upper bound on any finger's f_n
+
+
+TOTALS = np.dtype(list(Totals.__annotations__.items()))
 
 
 class Survey(NamedTuple):
@@ -139,7 +144,8 @@ def take_survey(
 ) -> None:
     """Fill `survey` from a completed table. `length` is the torque length."""
     totals = survey.totals[0]
-    totals.count = totals.basis = 0
+    totals.contacts = totals.basis = totals.unobserved = 0
+    totals.twist_used = totals.error = 0.0
     totals.friction_limit = totals.friction_used = totals.grip = 0.0
     origin = (0.0, 0.0, 0.0) if about_origin else _centroid(table, min_force)
     survey.origin[0], survey.origin[1], survey.origin[2] = origin
@@ -155,25 +161,44 @@ def take_survey(
         net = plus6(net, 1.0, contact_wrench(row, origin, length))
         totals.friction_limit += row[column.MU] * pressing
         totals.friction_used += norm3(plus3(force, -pressing, normal))
+        totals.unobserved += row[column.BASIS] == column.ASSUMED_LOAD
+        totals.error += row[column.FORCE_ERROR]
+        if row[column.MU_TORSION]:
+            totals.twist_used += row[column.MU] * abs(row[column.TORSION]) / row[column.MU_TORSION]
         if _supports(row, min_force):
             twist = row[column.MU_TORSION] / length
             store_cone(
-                survey.cones[totals.count],
+                survey.cones[totals.contacts],
                 arm,
                 normal,
                 usual_reference(normal),
                 row[column.MU],
                 twist,
             )
-            survey.caps[totals.count] = pressing - row[column.FORCE_ERROR]
-            survey.rows[totals.count] = index
+            survey.caps[totals.contacts] = pressing - row[column.FORCE_ERROR]
+            survey.rows[totals.contacts] = index
             totals.grip += pressing * (row[column.FINGER] != PALM)
-            totals.count += 1
+            totals.contacts += 1
     store6(survey.net, net)
-    for index in range(totals.count):
-        # The palm is rigid: it can answer whatever the fingers press toward it.
-        survey.caps[index] += totals.grip * (table[survey.rows[index], column.FINGER] == PALM)
+    _let_a_flat_palm_answer(survey, table)
     totals.peak = max(_sum_by_finger(survey, table), _unlabelled_peak(table))
+
+
+@helper
+def _let_a_flat_palm_answer(survey: Survey, table: Floats) -> None:
+    """A rigid palm answers whatever is pressed toward it. A hollow one could squeeze against itself."""
+    totals, first = survey.totals[0], -1
+    for index in range(totals.contacts):
+        row = survey.rows[index]
+        if table[row, column.FINGER] == PALM:
+            first = row if first < 0 else first
+            if (
+                dot3(vector_at(table[first], column.NORMAL), vector_at(table[row], column.NORMAL))
+                < FLAT_PALM
+            ):
+                return
+    for index in range(totals.contacts):
+        survey.caps[index] += totals.grip * (table[survey.rows[index], column.FINGER] == PALM)
 
 
 @helper

@@ -56,7 +56,7 @@ def _furthest_moved(
     furthest = 0.0
     for finger in range(len(advances)):
         advances[finger] = 0.0
-    for contact in range(survey.totals[0].count):
+    for contact in range(survey.totals[0].contacts):
         row = table[survey.rows[contact]]
         link = int(row[column.LINK])
         now = out_of_frame(linkage.cloud_pose, vector_at(row, column.POSITION))

@@ -13,6 +13,7 @@ from grasp_cert.design.shapes import Mesh, Shape, Solid
 from grasp_cert.design.spreadsheet import UNITS, read_contacts
 from grasp_cert.errors import GraspCertError
 from grasp_cert.files import Number, Section, read_mapping, validate
+from grasp_cert.resources import expanded
 
 DEFAULT_TORQUE_LENGTH = 0.06  # m, as at run time
 MAX_EDGES_IN_ALL = 4096
@@ -184,7 +185,7 @@ class GraspFile(Section):
             return None
         centre = self.metres * _spatial(self.object.centre)
         if self.object.file:
-            return Mesh.load(folder / self.object.file.expanduser(), self.metres, centre)
+            return Mesh.load(folder / expanded(self.object.file), self.metres, centre)
         return Solid.of(
             self.object.shape,
             self.metres * np.array(self.object.half_sizes(self.dimension)),

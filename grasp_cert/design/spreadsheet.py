@@ -30,12 +30,22 @@ def read_contacts(path: Path, units: str) -> tuple[dict[str, Any], list[str]]:
         raise GraspCertError(
             f"{path}: lengths must all be in m or all in mm, not {' and '.join(sorted(declared))}"
         )
+    named = {name for name, unit in headings if name in LENGTHS and unit}
+    if declared == {"mm"} and not units and not {"x", "y"} <= named:
+        raise GraspCertError(
+            f"{path}: only {', '.join(sorted(named))} names its unit; all lengths share one, so name it on x and y too"
+        )
     contacts = [
         _contact(f"{path}, line {line}", names, cells)
         for line, cells in rows[header + 1 :]
-        if any(cells) and not cells[0].startswith("#") and cells != rows[header][1]
+        if any(cells) and not _is_comment(cells) and cells != rows[header][1]
     ]
     return {"contacts": contacts} | ({"units": declared.pop()} if declared else {}), warnings
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """A spreadsheet's #REF! begins a row of data, not a remark."""
+    return cells[0].startswith("#") and sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) < 2
 
 
 def _find_table(path: Path) -> tuple[list[tuple[int, list[str]]], int]:

@@ -19,7 +19,7 @@ from grasp_cert.hardware.backend import Backend
 from grasp_cert.hardware.force_sensor import ForceSensor
 from grasp_cert.hardware.pca9685 import Pca9685
 from grasp_cert.hardware.servo import Servo
-from grasp_cert.resources import share
+from grasp_cert.resources import expanded, share
 from grasp_cert.scene import Scene, load_scene, scene_names
 
 
@@ -113,7 +113,7 @@ def shipped_file() -> Path:
 def locate(config: str, emulate: bool = False) -> Path:
     """The named hand file; else the emulator's, the user's, or the uncalibrated one."""
     if config:
-        return Path(config).expanduser().absolute()
+        return expanded(config).absolute()
     if emulate:
         return share() / "config" / "emulated_hand.yaml"
     return users_file() if users_file().exists() else shipped_file()
@@ -123,7 +123,7 @@ def load_config(path: Path) -> HandConfig:
     config = validate(HandConfig, read_mapping(path), path)
     if config.scene not in scene_names() and Path(config.scene).suffix:
         return config.model_copy(
-            update={"scene": str(path.absolute().parent / Path(config.scene).expanduser())}
+            update={"scene": str(path.absolute().parent / expanded(config.scene))}
         )
     return config
 

@@ -17,6 +17,7 @@ class ActuatorPort:
 
     That report's `frame_id` names the present run. After a reset, commands that still name the
     last run are ignored: they were meant for a hand that is no longer where the gate thinks.
+    Whatever follows a slash in a command's `frame_id` is echoed, as its receipt.
     """
 
     def __init__(
@@ -35,7 +36,7 @@ class ActuatorPort:
         node.every(period, self._report)
 
     def begin_run(self) -> None:
-        self._run = f"run_{uuid.uuid4().hex[:8]}"
+        self._run, self._receipt = f"run_{uuid.uuid4().hex[:8]}", ""
 
     def end_run(self) -> None:
         self._run = DISARMED
@@ -45,11 +46,16 @@ class ActuatorPort:
         return self._run != DISARMED
 
     def _on_command(self, message: JointState) -> None:
-        run = message.header.frame_id
+        run, _, receipt = message.header.frame_id.partition("/")
         if run == self._run or not run.startswith("run_"):
             self._apply(updated_commands(message, self._names, self._in_force()))
+            self._receipt = receipt or self._receipt
 
     def _report(self) -> None:
         self._states.publish(
-            joint_message(header_now(self._node, self._run), self._names, self._in_force())
+            joint_message(
+                header_now(self._node, f"{self._run}/{self._receipt}"),
+                self._names,
+                self._in_force(),
+            )
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grasp_cert.errors import GraspCertError
-from grasp_cert.resources import share
+from grasp_cert.resources import expanded, share
 
 BAD_INPUT = 2  # a node that exits with this code ends the whole graph
 NO_ROS = 'ROS 2 was not found. Source a ROS 2 install, or add the wheels: pip install ".[ros]"'
@@ -36,7 +36,7 @@ class NodeSpec(NamedTuple):
 
 def parameter_file(path: str = "") -> Path:
     """The ROS parameter file that every node reads: the user's, or the shipped one."""
-    chosen = Path(path).expanduser().absolute() if path else share() / "config" / "nodes.yaml"
+    chosen = expanded(path).absolute() if path else share() / "config" / "nodes.yaml"
     if not chosen.is_file():
         raise GraspCertError(f"there is no parameter file {chosen}")
     return chosen

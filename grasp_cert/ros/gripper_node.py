@@ -8,6 +8,7 @@ import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import JointState
 
+from grasp_cert.arrays import Floats
 from grasp_cert.control.gate import Gate, GateState
 from grasp_cert.control.settings import GateSettings
 from grasp_cert.errors import GraspCertError
@@ -36,6 +37,7 @@ SEARCH_TIME = 2.0  # s to look for actuators before taking the hand to be open
 WAITING = GateState("waiting", "for the sim or the bridge to say on tendon_state where the hand is")
 NOT_ARMED = GateState("disarmed", "the servos are not armed; call resume, and see /diagnostics")
 CUT_OFF = GateState("stale", "holding: the sim or the bridge has fallen silent on tendon_state")
+UNHEARD = GateState("stale", "holding: commands are not reaching the sim or the bridge")
 
 
 class GripperNode(LoopNode):
@@ -49,7 +51,10 @@ class GripperNode(LoopNode):
         self._gate = Gate(scene.hand(), declare(self, scene.gate_settings(), self._configure))
         self._run: str | None = None  # of the actuators; None until the hand's position is known
         self._search_until = time.monotonic() + SEARCH_TIME
-        self._sent = np.empty(0)
+        self._sent: Floats = np.empty(0)
+        self._received = (
+            self._troubled_at
+        ) = -math.inf  # when the last command known to have arrived was sent
         self._told: GateState | None = None
         self._state_at = self._sent_at = self._told_at = self._stepped_at = -math.inf
         self._commands = self.create_publisher(JointState, "tendon_command", 1)
@@ -79,12 +84,14 @@ class GripperNode(LoopNode):
 
     def _on_tendon_state(self, message: JointState) -> None:
         self._state_at = time.monotonic()
-        if message.header.frame_id != self._run:
+        run, _, receipt = message.header.frame_id.partition("/")
+        if run != self._run:
             hand = self._gate.hand
-            self._gate.start_from(
-                updated_commands(message, hand.actuator_names, hand.open), keep_task=not self._run
-            )
-            self._run = message.header.frame_id
+            commands = updated_commands(message, hand.actuator_names, hand.open)
+            self._gate.start_from(commands, keep_task=not self._run)
+            self._run, self._sent = run, hand.commands(hand.flexion(commands))
+        if receipt.isdecimal() and int(receipt) <= 1000 * self._state_at:
+            self._received = int(receipt) / 1000
 
     def _on_certificate(self, message: DiagnosticArray) -> None:
         now = time.monotonic()
@@ -103,18 +110,35 @@ class GripperNode(LoopNode):
                 self._tell(WAITING, now)
                 return
             self._run = ""
-        if self._run == DISARMED or (
-            self._run and now - self._state_at > self._gate.settings.timeout
-        ):
-            self._tell(NOT_ARMED if self._run == DISARMED else CUT_OFF, now)
-            return
-        commands = self._gate.step(now)
+        if self._run == DISARMED:
+            self._tell(NOT_ARMED, now)
+        elif trouble := self._link_trouble(now):
+            self._send(self._sent, now)
+            self._tell(
+                GateState("stopped", "frozen until resume") if self._gate.stopped else trouble, now
+            )
+        else:
+            self._send(self._gate.step(now), now)
+            self._tell(self._gate.state, now)
+
+    def _link_trouble(self, now: float) -> GateState | None:
+        """Steps that never arrive add no force, so the gate would pile them up into one leap."""
+        settings = self._gate.settings
+        if not self._run:
+            return None
+        if now - self._state_at > settings.timeout:
+            self._troubled_at = now
+            return CUT_OFF
+        if self._run.startswith("run_") and now - self._received > settings.timeout + 2 * REPEAT:
+            self._troubled_at = now
+        # What was held up has yet to show in a certificate.
+        return UNHEARD if now - self._troubled_at < settings.latency else None
+
+    def _send(self, commands: Floats, now: float) -> None:
         if now - self._sent_at >= REPEAT or commands.tobytes() != self._sent.tobytes():
             self._sent, self._sent_at = commands, now
-            self._commands.publish(
-                joint_message(header_now(self, self._run), self._gate.hand.actuator_names, commands)
-            )
-        self._tell(self._gate.state, now)
+            header = header_now(self, f"{self._run}/{int(1000 * now)}")
+            self._commands.publish(joint_message(header, self._gate.hand.actuator_names, commands))
 
     def _tell(self, state: GateState, now: float) -> None:
         if state != self._told and now - self._told_at >= STATE_GAP:

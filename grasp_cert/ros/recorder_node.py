@@ -1,7 +1,6 @@
 """Writes the graph's topics to a rosbag2."""
 
 import time
-from pathlib import Path
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
@@ -12,6 +11,7 @@ from sensor_msgs.msg import JointState, PointCloud2
 
 from grasp_cert.certificate.settings import CertificateSettings
 from grasp_cert.errors import GraspCertError
+from grasp_cert.resources import expanded
 from grasp_cert.ros.bags.writer import Recording
 from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.node_settings import RecorderNodeSettings
@@ -42,9 +42,7 @@ class RecorderNode(LoopNode):
         if not own.folder:
             raise GraspCertError("set the parameter `folder` to a new folder for the bag")
         self._scene = (
-            own.scene
-            if own.scene in scene_names()
-            else str(Path(own.scene).expanduser().absolute())
+            own.scene if own.scene in scene_names() else str(expanded(own.scene).absolute())
         )
         self._sources = {
             self.resolve_topic_name(name): self.feed(
@@ -56,7 +54,7 @@ class RecorderNode(LoopNode):
             name: f"{source.msg_type.__module__.split('.')[0]}/msg/{source.msg_type.__name__}"
             for name, source in self._sources.items()
         }
-        self._recording = Recording(Path(own.folder).expanduser(), types)
+        self._recording = Recording(expanded(own.folder), types)
         self._recording.describe(self._scene, {})
         self._getter = self.create_client(GetParameters, "certificate_node/get_parameters")
         self._described = False

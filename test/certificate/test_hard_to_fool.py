@@ -202,3 +202,38 @@ def test_release_keeps_recoil_within_its_budget(budget):
         kinetic.append(0.5 * loop.sim.model.dof_M0[:2] @ loop.sim.data.qvel[:2] ** 2)
     assert max(kinetic) <= budget
     assert len(kinetic) * 0.002 > 0.9 * 0.008 / (np.sqrt(budget / 1000) / 0.02)
+
+
+def test_two_sides_of_a_palm_do_not_squeeze_each_other():
+    normals = np.array([[1.0, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]])
+    forces = normals * [[3], [3], [0.06], [0.06]] + np.outer([1, 1, 0, 0], [0, 0, 1.65])
+    contacts = Contacts.from_arrays(
+        -0.022 * normals, normals, forces, mu_torsion=0.003, finger=[0, 1, -1, -1]
+    )
+    assert Certifier().update(contacts).load_factor > 1
+
+
+@pytest.mark.parametrize(
+    ("contacts", "settings"),
+    [
+        (pinch(3.5, finger=None), {"tendon_stiffness": 500}),
+        (pinch(basis=[1, 2]), {"assumed_load": 10}),
+        (pinch(basis=[0, 1], torsion=[0.1, -0.1]), {}),
+        (pinch(drag=(0, 0, 0.1), slip=0.2), {}),
+        (pinch(drag=(0, 0, 1.1), force_error=0.3), {}),
+        (pinch(torsion=[0.1, 0.1]), {}),
+    ],
+    ids=[
+        "unlabelled tendons",
+        "mixed bases",
+        "measured twist",
+        "sliding",
+        "shear error",
+        "twists that cancel",
+    ],
+)
+def test_evidence_against_a_grasp_is_never_dropped(contacts, settings):
+    assert Certifier(CertificateSettings(**settings)).update(contacts).verdict not in (
+        "certified",
+        "unknown",
+    )

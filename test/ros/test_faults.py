@@ -14,7 +14,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Vector3, Wrench, WrenchStamped
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState, PointCloud2, PointField
-from std_msgs.msg import Bool
+from std_msgs.msg import Bool, Header
 from support.grasps import pinch
 from support.ros import wait_for
 
@@ -177,3 +177,27 @@ def test_each_malformed_cloud_is_unknown_and_the_next_is_served_whatever_its_sta
         assert verdict == "unknown"
         assert cause in reason
         assert answer(good, [50, 2 * 10**9][index % 2] - index)[0] == "certified"
+
+
+def test_the_gate_does_not_pile_up_steps_that_never_arrive(graph):
+    def unmoved():
+        graph.publish("contact_wrenches", cloud(Contacts.from_arrays([], [], [])))
+        graph.publish(
+            "tendon_state",
+            JointState(
+                header=Header(frame_id="run_deaf/"), name=["thumb", "index"], position=[0.1, 0.1]
+            ),
+        )
+
+    graph.watch(JointState, "tendon_command")
+    graph.start("certificate_node", **SCENE)
+    graph.start("gripper_node", **SCENE)
+    wait_for(
+        lambda: "not reaching" in graph.status("gripper_state")[1].get("reason", ""),
+        "the gate to notice",
+        meanwhile=unmoved,
+    )
+    assert graph.call("grasp").success
+    count = len(graph.seen["tendon_command"])
+    wait_for(lambda: len(graph.seen["tendon_command"]) > count + 30, "commands", meanwhile=unmoved)
+    assert list(graph.seen["tendon_command"][-1].position) == [0.1, 0.1]

@@ -28,7 +28,9 @@ PATIENCE = float(
 def wait_for(condition, what, patience=PATIENCE, meanwhile=lambda: None):
     deadline = time.monotonic() + patience
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what() if callable(what) else what}"
+        assert time.monotonic() < deadline, (
+            f"gave up waiting for {what() if callable(what) else what}"
+        )
         meanwhile()
         time.sleep(0.02)
     return result
@@ -151,7 +153,10 @@ class Graph:
         return last.status[0].message, status_values(last)
 
     def wait_for_state(self, *actions):
-        wait_for(lambda: self.status("gripper_state")[0] in actions, lambda: f"the gate to be {actions}, not {self.status('gripper_state')}")
+        wait_for(
+            lambda: self.status("gripper_state")[0] in actions,
+            lambda: f"the gate to be {actions}, not {self.status('gripper_state')}",
+        )
 
     def grasp(self):
         count = len(self.seen["gripper_state"])
