@@ -13,8 +13,8 @@ from grasp_cert.certificate.contacts import (
     Contacts,
 )
 
-CONE_HEIGHT = 0.014  # m
-METRES_PER_NEWTON = 0.008
+CONE_HEIGHT = 0.026  # m; enough to stand out of a finger
+METRES_PER_NEWTON = 0.012
 EDGES = 10
 FORCE_COLOUR = (0.15, 0.15, 0.2)
 USE_COLOURS = np.array([[0.1, 0.65, 0.3], [0.95, 0.7, 0.1], [0.85, 0.1, 0.1]])  # at 0, ½ and 1

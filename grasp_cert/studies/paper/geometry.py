@@ -139,6 +139,7 @@ def rolling_quality(axes: Any) -> Finding:
         )
     )
     axes.set(xlabel="roll, degrees (dashed: normals aimed at the centre)", ylabel="Q, two fingers")
+    axes.legend(loc=(0.25, 0.12))
     difference = (
         "The paper's table needs normals aimed at the centre, which an ellipse does not have. With true normals two fingers keep closure through "
         "the roll only if μ > (a/b − b/a)/2. Our values are divided by √(1 + μ²) here, to match the paper's edges of unit length."

@@ -125,13 +125,16 @@ def blind_spot(axes: Any) -> Finding:
             "recoil when let go at once": snapped,
         }.items()
     ):
-        axes.bar(
-            np.arange(2) + 0.25 * offset - 0.25,
-            [1000 * value for value in values.values()],
-            0.25,
-            label=label,
+        axes.bar_label(
+            axes.bar(
+                np.arange(2) + 0.25 * offset - 0.25,
+                [1000 * value for value in values.values()],
+                0.25,
+                label=label,
+            ),
+            fmt="%.1f",
         )
-    axes.set(xticks=range(2), xticklabels=list(stored), ylabel="mJ", yscale="log")
+    axes.set(xticks=range(2), xticklabels=list(stored), ylabel="mJ")
     rows = [
         Row("Stored energy, naive", "296.9 mJ", f"{1000 * stored['naive']:.1f} mJ"),
         Row(
