@@ -26,4 +26,4 @@ fingers:
     actuators: {pinky: {open: 0.1295, closed: 0.0871, stiffness: 600, spring: 1000}}
 certificate: {mu: 0.8, mu_torsion: 0.003, crush_force: 10, energy_budget: 0.5, tendon_stiffness: 1000}
 gate: {grip_force: 1.5, seating: 0.2, max_squeeze: 0.22}
-pull: [0, 12, 0]
+pull: [0, 0, 18]

@@ -27,7 +27,7 @@ def test_the_gated_hand_keeps_an_object_that_the_ungated_one_loses(graph, gate):
     graph.start_sim("cylinder", gate=gate)
     graph.grasp()
     start = position(graph)
-    for pull in np.linspace(0, 16, 150):
+    for pull in np.linspace(0, 22, 150):
         graph.publish("disturbance", WrenchStamped(wrench=Wrench(force=Vector3(y=float(pull)))))
         time.sleep(0.02)
     time.sleep(1.0)
