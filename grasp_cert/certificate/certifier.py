@@ -174,7 +174,7 @@ class Certifier:
             self._friction.forget()
         elif not assumed:
             by_position = contacts.frame == OBJECT_FRAME and "slip" not in contacts.given
-            self._friction.update(self._survey, table, by_position and slid > SLIDING * dt, dt)
+            self._friction.update(self._survey, table, by_position and slid > SLIDING * dt > 0, dt)
 
     def _quality(self, count: int) -> tuple[float, float, int]:
         if not count:

@@ -1,5 +1,6 @@
 """The live view: its own process, at a low rate, on the public topics."""
 
+import contextlib
 import math
 import os
 import time
@@ -89,7 +90,8 @@ class ViewNode(LoopNode):
         print(f"Live view: http://{HOST}:{self._server.get_port()}", flush=True)
 
     def finish(self) -> None:
-        self._server.stop()
+        with contextlib.redirect_stdout(None):  # or it prints under the summary
+            self._server.stop()
 
     def set_stopped(self, stopped: bool) -> None:
         with self.lock:
