@@ -18,7 +18,7 @@ $(INSTALLED): setup.py constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 10) or sys.exit("grasp_cert needs Python 3.10 or later; try make PYTHON=python3.12")'
 	test -e $@ || $(PYTHON) -m venv --clear $(VENV_OPTIONS) .venv
 	touch .venv/COLCON_IGNORE
-	$(BIN)/python -m pip install --quiet --no-compile --use-pep517 --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	$(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@
 
 demo: install

@@ -12,7 +12,7 @@ mix is a lower bound on λ and each direction tried gives an upper bound.
 import math
 
 from grasp_cert.arrays import Floats
-from grasp_cert.certificate.cones import AXIS, furthest_wrench
+from grasp_cert.certificate.cones import AXIS, FIRST, SECOND, TWIST, furthest_wrench
 from grasp_cert.certificate.jit import helper, kernel
 from grasp_cert.certificate.simplex import Tableau, objective, pivot, start_row, unit_column
 from grasp_cert.certificate.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
@@ -70,15 +70,21 @@ def load_factor(
 
 @kernel
 def stays_closed(
-    tableau: Tableau, cones: Floats, caps: Floats, count: int, friction: float
+    tableau: Tableau, cones: Floats, caps: Floats, count: int, friction: float, quality: float
 ) -> bool:
     """Whether a grasp of full rank keeps force closure with every μ scaled by `friction`.
 
-    It does if its cones can cancel a wrench that lies strictly inside all of them.
+    It does if that moves no generator as far as `quality`, a lower bound on Q. Otherwise, it does
+    if its cones can cancel a wrench that lies strictly inside all of them.
     """
-    against = ZERO
+    against, widest = ZERO, 0.0
     for index in range(count):
-        against = plus6(against, -caps[index], wrench_at(cones[index, AXIS]))
+        cone = cones[index]
+        against = plus6(against, -caps[index], wrench_at(cone[AXIS]))
+        drag = dot6(cone[FIRST], cone[FIRST]) + dot6(cone[SECOND], cone[SECOND])
+        widest = max(widest, drag, dot6(cone[TWIST], cone[TWIST]))
+    if (1 - friction) * math.sqrt(widest) < quality:
+        return True
     loose = 0.99 * MAX_LOAD_FACTOR
     against = scaled6(against, 0.01)
     return load_factor(tableau, cones, caps, count, friction, against, loose) < MAX_LOAD_FACTOR

@@ -84,7 +84,7 @@ class Certifier:
         self._follow(contacts, table, count, assumed, dt)
         friction = self._friction.scale * (1 - settings.mu_uncertainty)
         lower, upper, rank = self._quality(count)
-        closed = rank == 6 and upper > 0 and self._gauge.is_closed(count, friction)
+        closed = rank == 6 and upper > 0 and self._gauge.is_closed(count, friction, lower)
         load = self._load(table, totals, friction, hand, dt)
         forces = tuple(survey.finger_forces.tolist())
         tendons, effort = self._tendons(totals, forces, hand)
@@ -105,7 +105,7 @@ class Certifier:
             quality_upper=upper,
             rank=rank,
             force_closure=closed,
-            weakest=describe((-self._polytope.weakest).tolist()) if count else "",
+            weakest=describe(self._polytope.weakest.tolist(), -1) if count else "",
             contacts=count,
             load=settings.assumed_load if assumed else math.hypot(*net[:3]),
             load_factor=self._at_worst(load.factor, totals, friction),
@@ -125,7 +125,7 @@ class Certifier:
             certificate,
             settings,
             effort,
-            lambda: "the assumed load" if assumed else describe([-part for part in net]),
+            lambda: "the assumed load" if assumed else describe(net, -1),
         )
         return certificate
 

@@ -10,13 +10,15 @@ from grasp_cert.certificate.contacts import MAX_FINGERS
 from grasp_cert.certificate.hand_state import HandState
 from grasp_cert.certificate.settings import CertificateSettings
 from grasp_cert.certificate.simplex import new_tableau
-from grasp_cert.certificate.statics import new_statics, static_load_factor
+from grasp_cert.certificate.statics import follow_load, new_statics, static_load_factor
 from grasp_cert.certificate.survey import Survey
 from grasp_cert.certificate.travel import Travel
 from grasp_cert.certificate.trend import Trend
 
-SMOOTHING = 0.016  # s
-SUDDEN = 0.15  # a larger rise in the contacts' own factor counts at once, ahead of the smoothing
+LOAD_SMOOTHING, FACTOR_SMOOTHING = 0.012, 0.006  # s, before and after the statics
+# A jolt counts at once, ahead of the smoothing, by what it adds to the contacts' own factor.
+JOLT, JOLT_NOISE = 0.12, 0.15  # of the total grip; of that factor
+PRYING_SPEEDS_UP = 2.0  # over the warning time, as tuned on the trials
 HORIZON = 0.1  # s at which load and travel are compared, to report the rate that matters
 TREND_LIMIT = 2.0  # a load factor beyond this says nothing more about the trend
 
@@ -37,10 +39,12 @@ class LoadGauge:
         self._demand, self._moving = Trend(), Trend()
         self._hand: HandState | None = None
         self._since_hand = self._moved = 0.0
-        self._by_statics = self._by_contacts = 0.0
+        self._by_statics = 0.0
+        self._lagging = self._by_contacts = 0.0  # the contacts' factor, smoothed as the statics are
 
-    def is_closed(self, count: int, friction: float) -> bool:
-        return stays_closed(self._tableau, self._survey.cones, self._survey.caps, count, friction)
+    def is_closed(self, count: int, friction: float, quality: float) -> bool:
+        survey = self._survey
+        return stays_closed(self._tableau, survey.cones, survey.caps, count, friction, quality)
 
     def let_go(self) -> Load:
         self._travel.forget()
@@ -81,12 +85,19 @@ class LoadGauge:
             self._hand = None
             return Load(factor, rate)
         self._since_hand += dt
-        if hand is not self._hand:
-            self._take(hand, table, grip, friction, factor)
         if hand.has_statics:
-            factor = self._by_statics + max(factor - self._by_contacts - SUDDEN, 0.0)
+            blend = _blend(dt, LOAD_SMOOTHING) if self._hand else 1.0
+            ahead = follow_load(
+                self._statics.load, survey.net, survey.origin, self._settings.torque_length, blend
+            )
+            self._lagging += blend * (factor - self._lagging)
+        if hand is not self._hand:
+            self._take(hand, table, grip, friction)
+        if hand.has_statics:
+            jolt = max(factor - self._by_contacts - JOLT_NOISE, 0.0) if ahead > JOLT * grip else 0.0
+            factor = self._by_statics + jolt
         pried = self._moved / self._settings.max_travel
-        prying = self._moving.update(pried, dt)
+        prying = PRYING_SPEEDS_UP * self._moving.update(pried, dt)
         if pried + HORIZON * prying > factor + HORIZON * rate:
             rate = prying
         return Load(
@@ -97,9 +108,7 @@ class LoadGauge:
             tuple(self._travel.advances.tolist()),
         )
 
-    def _take(
-        self, hand: HandState, table: Floats, grip: float, friction: float, by_contacts: float
-    ) -> None:
+    def _take(self, hand: HandState, table: Floats, grip: float, friction: float) -> None:
         """The statics are solved for each joint state, not each tick, and smoothed against noise."""
         elapsed = self._since_hand if self._hand and self._since_hand > 0 else math.inf
         self._moved = self._travel.update(hand, self._survey, table, grip, elapsed)
@@ -109,6 +118,11 @@ class LoadGauge:
             by_statics = static_load_factor(
                 self._statics, self._survey, table, hand.linkage, length, friction
             )
-            blend = -math.expm1(-elapsed / SMOOTHING)
+            blend = _blend(elapsed, FACTOR_SMOOTHING)
             self._by_statics += blend * (by_statics - self._by_statics)
-            self._by_contacts += blend * (by_contacts - self._by_contacts)
+            self._by_contacts += blend * (self._lagging - self._by_contacts)
+
+
+def _blend(dt: float, time_constant: float) -> float:
+    """A new sample's weight. All of it, if `dt` makes no sense."""
+    return -math.expm1(-dt / time_constant) if dt > 0 else 1.0

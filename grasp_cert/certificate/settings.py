@@ -51,10 +51,10 @@ class CertificateSettings(Settings):
     relaxation_time: float = number(0.0, "s", 0, 1e5, "τ of that solid")
     material_uncertainty: float = number(0.1, "", 0, 0.9, "Share by which those three may be off")
     max_travel: float = number(
-        0.0018, "m", 1e-5, 1, "Finger travel under load that counts as a load factor of 1"
+        0.0019, "m", 1e-5, 1, "Finger travel under load that counts as a load factor of 1"
     )
     min_force: float = number(0.05, "N", 0, 1e3, "Contacts that press less give no support")
-    reserve: float = number(0.05, "", 0, 0.9, "Share of the capacity that must stay unused")
+    reserve: float = number(0.08, "", 0, 0.9, "Share of the capacity that must stay unused")
     warning_time: float = number(
         0.03, "s", 0, 1, "A rising load is judged as it will be this much later"
     )

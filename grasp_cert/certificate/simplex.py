@@ -18,7 +18,7 @@ SMALLEST_PIVOT = 1e-9
 class Tableau(NamedTuple):
     """Preallocated memory; a program uses the first `rows` entries of each array."""
 
-    inverse: Floats  # of the basis
+    inverse: Floats  # of the basis, transposed, so that zeros skip whole rows of it
     values: Floats  # of the basic variables
     costs: Floats  # of the basic variables
     dual: Floats
@@ -63,25 +63,30 @@ def pivot(tableau: Tableau, rows: int, cost: float) -> bool:
     inverse, values, direction = tableau.inverse, tableau.values, tableau.direction
     leaving, step, gain = -1, math.inf, cost
     for row in range(rows):
-        along = 0.0
-        for k in range(rows):
-            along += inverse[row, k] * tableau.column[k]
-        direction[row] = along
-        gain -= tableau.dual[row] * tableau.column[row]
-        if along > SMALLEST_PIVOT and values[row] < step * along:
-            leaving, step = row, values[row] / along
+        direction[row] = 0.0
+    for k in range(rows):
+        entry = tableau.column[k]
+        if entry != 0.0:
+            gain -= tableau.dual[k] * entry
+            _add_multiple(direction, entry, inverse[k], rows)
+    for row in range(rows):
+        if direction[row] > SMALLEST_PIVOT and values[row] < step * direction[row]:
+            leaving, step = row, values[row] / direction[row]
     if leaving < 0:
         return False
-    pivot_row = inverse[leaving]
     unit = 1.0 / direction[leaving]
     for k in range(rows):
-        pivot_row[k] *= unit
-        tableau.dual[k] += gain * pivot_row[k]
-    for row in range(rows):
-        along = direction[row]
-        if row != leaving and along != 0.0:
-            values[row] = max(values[row] - step * along, 0.0)
-            for k in range(rows):
-                inverse[row, k] -= along * pivot_row[k]
+        values[k] = max(values[k] - step * direction[k], 0.0)
+        entry = inverse[k, leaving] * unit
+        if entry != 0.0:
+            tableau.dual[k] += gain * entry
+            _add_multiple(inverse[k], -entry, direction, rows)
+            inverse[k, leaving] = entry
     values[leaving], tableau.costs[leaving] = step, cost
     return True
+
+
+@helper
+def _add_multiple(target: Floats, factor: float, source: Floats, rows: int) -> None:
+    for row in range(rows):
+        target[row] += factor * source[row]

@@ -33,6 +33,7 @@ from grasp_cert.certificate.simplex import (
 )
 from grasp_cert.certificate.survey import Survey, contact_wrench
 from grasp_cert.certificate.vectors import (
+    Vector,
     Wrench,
     cross,
     dot6,
@@ -48,8 +49,10 @@ from grasp_cert.certificate.vectors import (
 )
 
 MAX_JOINTS, MAX_ACTUATORS = 32, 32
-TOLERANCE = 0.001  # N m; what a finger's springs take up as it shifts a little
-NORMAL_CAP = 3.0  # times the present normal forces; wedging cannot be trusted further
+# As a finger shifts a little, its springs take up some torque and its hinges' lever arms change.
+TOLERANCE = 0.001  # N m
+LEVER_CHANGE = 0.05  # of a hinge's present load
+NORMAL_CAP = 2.0  # times the present normal forces; wedging cannot be trusted further
 MAX_PIVOTS = 400
 WORTHWHILE = 2e-3  # gain in λ for each newton, relative to the load; smaller gains end the search
 DROPPED, CAP, FIRST_JOINT = 6, 7, 8  # rows; each joint has two, and the tendons' follow
@@ -60,6 +63,7 @@ class Statics(NamedTuple):
     """Preallocated memory. Only joints that carry a contact take part."""
 
     tableau: Tableau
+    load: Floats  # the smoothed net wrench, about the frame's origin
     joint_of: np.ndarray  # index into the linkage
     screws: Floats  # (joints, 6): dotted with a wrench, the load on the joint
     loads: Floats  # the present ones
@@ -69,11 +73,30 @@ class Statics(NamedTuple):
 def new_statics() -> Statics:
     return Statics(
         new_tableau(FIRST_JOINT + 2 * MAX_JOINTS + MAX_ACTUATORS),
+        np.zeros(6),
         np.zeros(MAX_JOINTS, np.int64),
         np.zeros((MAX_JOINTS, 6)),
         np.zeros(MAX_JOINTS),
         np.zeros((MAX_ACTUATORS, MAX_JOINTS)),
     )
+
+
+@kernel
+def follow_load(load: Floats, net: Floats, origin: Floats, length: float, blend: float) -> float:
+    """Blend in a net wrench, and return how far ahead it still is.
+
+    Unsmoothed, noise along a weak direction would read as load.
+    """
+    arm, present = vector_at(origin, 0), wrench_at(net)
+    before = _moved(wrench_at(load), arm, -1 / length)
+    ahead = scaled6(plus6(present, -1.0, before), 1 - blend)
+    store6(load, _moved(plus6(present, -1.0, ahead), arm, 1 / length))
+    return math.sqrt(dot6(ahead, ahead))
+
+
+@helper
+def _moved(wrench: Wrench, arm: Vector, factor: float) -> Wrench:
+    return plus6(wrench, factor, (0.0, 0.0, 0.0) + cross(arm, wrench[:3]))
 
 
 @kernel
@@ -85,14 +108,15 @@ def static_load_factor(
     length: float,
     friction: float,
 ) -> float:
-    """An upper bound on the load factor. `length` is the torque length."""
-    size = math.sqrt(dot6(survey.net, survey.net))
+    """An upper bound on the factor of the followed load. `length` is the torque length."""
+    net = _moved(wrench_at(statics.load), vector_at(survey.origin, 0), -1 / length)
+    size = math.sqrt(dot6(net, net))
     if size < 1e-9:
         return 0.0
     joints = _gather_joints(statics, survey, table, linkage, length)
     rows = _start(statics, survey, linkage, joints, TOLERANCE / length)
     for _ in range(MAX_PIVOTS):
-        cost = _choose_column(statics, survey, table, linkage, joints, friction)
+        cost = _choose_column(statics, survey, table, linkage, net, joints, friction)
         if math.isnan(cost) or not pivot(statics.tableau, rows, cost):
             break
     return size / (size + max(objective(statics.tableau, rows), 0.0))
@@ -139,14 +163,15 @@ def _start(
     start_row(tableau, rows, DROPPED, 1.0, 0.0)
     start_row(tableau, rows, CAP, NORMAL_CAP * pressing, 0.0)
     for joint in range(joints):
-        stop = linkage.joints[statics.joint_of[joint], STOP]
+        row = linkage.joints[statics.joint_of[joint]]
+        stop, give = row[STOP], tolerance + LEVER_CHANGE * row[HINGE] * abs(statics.loads[joint])
         for side in range(2):
             held_by_stop = stop == 2 * side - 1
             start_row(
                 tableau,
                 rows,
                 FIRST_JOINT + 2 * joint + side,
-                1e3 * pressing if held_by_stop else tolerance,
+                1e3 * pressing if held_by_stop else give,
                 0.0,
             )
     for actuator in range(len(linkage.moment_arms)):
@@ -173,10 +198,16 @@ def _load_joint(tableau: Tableau, joint: int, load: float) -> None:
 
 @helper
 def _choose_column(
-    statics: Statics, survey: Survey, table: Floats, linkage: Linkage, joints: int, friction: float
+    statics: Statics,
+    survey: Survey,
+    table: Floats,
+    linkage: Linkage,
+    net: Wrench,
+    joints: int,
+    friction: float,
 ) -> float:
     """Write a column that pays and return its cost, or NaN if none does."""
-    tableau, net = statics.tableau, wrench_at(survey.net)
+    tableau = statics.tableau
     rows = FIRST_JOINT + 2 * joints + len(linkage.moment_arms)
     heading = scaled6(net, 1 / math.sqrt(dot6(net, net)))
     unit_column(tableau, rows, 0, 0.0)

@@ -21,6 +21,7 @@ from grasp_cert.certificate.vectors import (
 
 SAME_LOAD = 0.06  # of the total grip
 FORGETTING = 0.5  # s
+FIRM = 0.5  # of the mean normal force; a lighter contact may drift, so its travel counts for less
 
 
 class Travel:
@@ -53,7 +54,7 @@ class Travel:
 def _furthest_moved(
     linkage: Linkage, rest: Floats, survey: Survey, table: Floats, advances: Floats
 ) -> float:
-    furthest = 0.0
+    furthest, firm = 0.0, FIRM * survey.totals[0].grip / survey.totals[0].contacts
     for finger in range(len(advances)):
         advances[finger] = 0.0
     for contact in range(survey.totals[0].contacts):
@@ -65,7 +66,7 @@ def _furthest_moved(
             turned_back(linkage.cloud_pose, plus3(now, -1.0, then)),
             int(row[column.FINGER]),
         )
-        furthest = max(furthest, norm3(moved))
+        furthest = max(furthest, norm3(moved) * min(normal_force(row) / firm, 1.0))
         if finger >= 0:
             share = normal_force(row) / survey.finger_forces[finger]
             advances[finger] += share * dot3(moved, vector_at(row, column.NORMAL))

@@ -11,12 +11,16 @@ class Trend:
 
     def __init__(self) -> None:
         self._fast = self._slow = 0.0
+        self._samples = 1
 
     def update(self, value: float, dt: float) -> float:
         """The slope, given a sample `dt` after the last. A `dt` that makes no sense restarts it."""
         if 0 < dt <= LONGEST_GAP:
-            self._fast += (value - self._fast) * -math.expm1(-dt / FAST)
-            self._slow += (value - self._slow) * -math.expm1(-dt / SLOW)
+            self._samples += 1
+            mean = 1 / self._samples  # so that the first sample's noise is not taken for a slope
+            self._fast += (value - self._fast) * max(-math.expm1(-dt / FAST), mean)
+            self._slow += (value - self._slow) * max(-math.expm1(-dt / SLOW), mean)
         else:
+            self._samples = 1
             self._fast = self._slow = value
         return (self._fast - self._slow) / (SLOW - FAST)

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 
-_AXES = {3: ("x", "y", "z"), 6: ("x", "y", "z", "x", "y", "z")}
 NOTABLE = 0.6  # of the largest component
 
 
-def describe(wrench: Sequence[float]) -> str:
+def _words(forces: str, twists: str) -> list[tuple[str, str]]:
+    """For each component, when negative and when positive."""
+    along = [(f"force along -{axis}", f"force along +{axis}") for axis in forces]
+    return along + [(f"twist about {axis}", f"twist about {axis}") for axis in twists]
+
+
+_WORDS = {3: _words("xy", "z"), 6: _words("xyz", "xyz")}
+
+
+def describe(wrench: Sequence[float], sign: float = 1.0) -> str:
     """The main parts of a planar or spatial wrench, such as "twist about x" or "force along -y"."""
-    forces = 2 if len(wrench) == 3 else 3
-    order = sorted(range(len(wrench)), key=lambda k: -abs(wrench[k]))
-    words = [
-        f"force along {'+' if wrench[k] > 0 else '-'}{_AXES[len(wrench)][k]}"
-        if k < forces
-        else f"twist about {_AXES[len(wrench)][k]}"
-        for k in order[:2]
-        if abs(wrench[k]) >= NOTABLE * abs(wrench[order[0]])
-    ]
-    return " with ".join(words)
+    sizes, words = list(map(abs, wrench)), _WORDS[len(wrench)]
+    first, second = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)[:2]
+    main = words[first][sign * wrench[first] > 0]
+    if sizes[second] < NOTABLE * sizes[first]:
+        return main
+    return f"{main} with {words[second][sign * wrench[second] > 0]}"

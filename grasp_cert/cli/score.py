@@ -5,7 +5,6 @@ import csv
 import os
 import sys
 from collections import Counter
-from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,18 +12,6 @@ import typer
 
 from grasp_cert.cli.output import output_folder, with_progress
 from grasp_cert.errors import GraspCertError
-
-COLUMNS = (
-    "margin",
-    "stored_energy",
-    "quality",
-    "verdict",
-    "load_factor",
-    "grip_force",
-    "contacts",
-    "basis",
-    "reason",
-)
 
 
 def score(
@@ -64,16 +51,16 @@ def score(
     recording = Bag(bag)
     topic = contacts_topic(recording, topic)
     scores = score_bag(recording, topic, scene, dict(map(_setting, changes or ())), joints)
-    timeline, verdicts, columns_of = Timeline(), Counter[str](), attrgetter(*COLUMNS)
+    timeline, verdicts = Timeline(), Counter[str]()
     with contextlib.ExitStack() as stack:
         rows = None
-        for time, certificate in with_progress(scores, "Scoring", recording.counts[topic]):
+        for row in with_progress(scores, "Scoring", recording.counts[topic]):
             if rows is None:  # only now, so that bad input leaves an earlier file alone
                 rows = csv.writer(stack.enter_context(_opened(csv_file)))
-                rows.writerow(("time", *COLUMNS))
-            rows.writerow((time, *columns_of(certificate)))
-            verdicts[certificate.verdict] += 1
-            if event := timeline.add(time, certificate):
+                rows.writerow(row._fields)
+            rows.writerow(row)
+            verdicts[row.verdict] += 1
+            if event := timeline.add(row):
                 print(f"{event.time:9.3f} s  {event.verdict:12}  {event.reason}")
     if not timeline.count:
         raise GraspCertError(f"no cloud could be read: {recording.damage}")

@@ -70,6 +70,8 @@ class HandTracker:
 
 def _by_name(message: Any, names: list[str]) -> Any:
     """A JointState's positions in this order; None unless all are there and finite."""
-    positions = dict(zip(message.name, message.position, strict=False))
-    values = np.array([positions.get(name, math.nan) for name in names])
-    return values if np.abs(values).max(initial=0) < LARGEST else None
+    values = message.position.tolist()
+    if message.name != names or len(values) != len(names):
+        positions = dict(zip(message.name, values, strict=False))
+        values = [positions.get(name, math.nan) for name in names]
+    return np.array(values) if math.hypot(*values) < LARGEST else None

@@ -5,7 +5,7 @@ import numpy as np
 
 from grasp_cert.arrays import Floats
 from grasp_cert.certificate.hand_state import HandState, Linkage
-from grasp_cert.certificate.statics import MAX_ACTUATORS, MAX_JOINTS
+from grasp_cert.certificate.statics import HINGE, MAX_ACTUATORS, MAX_JOINTS, STOP
 from grasp_cert.hand import Hand
 from grasp_cert.sim.model import SceneModel
 
@@ -34,14 +34,17 @@ class HandModel:
             self._moved_by[body] = self._moved_by[model.body_parentid[body]] + (
                 model.jnt_bodyid[self._joints] == body
             )
-        self._closing = np.sign(hand.travel * model.actuator_gainprm[self._actuators, 0])
+        self._closing = np.sign(hand.travel * model.actuator_gainprm[self._actuators, 0])[:, None]
+        self._arm_places = np.add.outer(model.nv * np.asarray(self._actuators), self._dofs)
         self._give = parts.actuator_give()
         stall = np.abs(model.actuator_forcerange[self._actuators]).max(axis=1)
         self._stall = np.where(model.actuator_forcelimited[self._actuators], stall, np.inf)
-        self._driver = [
-            next(k for k, a in enumerate(hand.actuators) if finger in a.fingers)
-            for finger in range(len(hand.fingers))
-        ]
+        self._driver = np.array(
+            [
+                next(k for k, a in enumerate(hand.actuators) if finger in a.fingers)
+                for finger in range(len(hand.fingers))
+            ]
+        )
         self._moments = np.zeros((len(model.actuator_trnid), model.nv))
         simple = not model.neq and not model.tendon_limited.any()
         self._has_statics = (
@@ -77,17 +80,19 @@ class HandModel:
             data.moment_rowadr,
             data.moment_colind,
         )
-        stops = 1.0 * (angles >= self._highest) - (angles <= self._lowest)
+        joints = np.empty((len(angles), 8))
+        joints[:, :3], joints[:, 3:6] = (
+            data.xanchor.take(self._joints, 0),
+            data.xaxis.take(self._joints, 0),
+        )
+        joints[:, HINGE] = self._hinges
+        joints[:, STOP] = 1.0 * (angles >= self._highest) - (angles <= self._lowest)
         linkage = Linkage(
             cloud_pose,
             np.concatenate((data.xpos, data.xmat), axis=1),
-            np.column_stack(
-                (data.xanchor[self._joints], data.xaxis[self._joints], self._hinges, stops)
-            ),
+            joints,
             self._moved_by,
-            np.ascontiguousarray(
-                self._closing[:, None] * self._moments[self._actuators][:, self._dofs]
-            ),
+            self._closing * self._moments.take(self._arm_places),
         )
         pulls = data.actuator_force[self._actuators]
         efforts = tuple((np.abs(pulls) / self._stall)[self._driver].tolist())

@@ -1,23 +1,38 @@
 """The certificate over a recording."""
 
-import struct
-from collections.abc import Iterator, Mapping
-from typing import Any
-
-import numpy as np
-from rosbags.typesys import Stores, get_typestore
+from collections.abc import Callable, Iterator, Mapping
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.certificate.result import Certificate
+from grasp_cert.certificate.contacts import Contacts
+from grasp_cert.certificate.hand_state import HandState
+from grasp_cert.certificate.result import Verdict
 from grasp_cert.certificate.settings import CertificateSettings
 from grasp_cert.errors import GraspCertError, unknown_name
+from grasp_cert.ros.bags.decoder import CLOUD, Decoder
 from grasp_cert.ros.bags.reader import Bag
+from grasp_cert.ros.bags.second_core import SecondCore
 from grasp_cert.ros.cloud import decode_cloud
 from grasp_cert.ros.hand_tracker import HandTracker
 from grasp_cert.scene import load_scene
 
-CLOUD = "sensor_msgs/msg/PointCloud2"
 HAND_TOPICS = ("joint_states", "tendon_state", "object_pose", "gripper_state")
+
+
+class Score(NamedTuple):
+    """A cloud's stamp and part of its certificate: one row of the CSV."""
+
+    time: float
+    margin: float
+    stored_energy: float
+    quality: float
+    verdict: Verdict
+    load_factor: float
+    grip_force: float
+    contacts: int
+    basis: str
+    reason: str
 
 
 def contacts_topic(bag: Bag, wanted: str) -> str:
@@ -46,22 +61,44 @@ def contacts_topic(bag: Bag, wanted: str) -> str:
 
 def score_bag(
     bag: Bag, topic: str, scene: str, changes: Mapping[str, Any], joints: bool
-) -> Iterator[tuple[float, Certificate]]:
-    """Each cloud's stamp and certificate. Without `scene`, the bag's own record of its settings applies."""
+) -> Iterator[Score]:
+    """A score for each cloud. Without `scene`, the bag's own record of its settings applies."""
     recorded = {} if scene else bag.recorded_with
     loaded = (
         load_scene(scene or recorded["scene"])
         if scene or (joints and recorded.get("scene"))
         else None
     )
-    settings = loaded.certificate_settings() if loaded else CertificateSettings()
-    certifier = Certifier(settings.updated(recorded.get("certificate", {}) | dict(changes)))
+    defaults = loaded.certificate_settings() if loaded else CertificateSettings()
+    settings = defaults.updated(recorded.get("certificate", {}) | dict(changes))
+    certifying = SecondCore(lambda: _scorer(settings))
     tracker = HandTracker(loaded) if loaded and joints else None
+    return map(Score._make, certifying.starmap(_inputs(bag, topic, tracker)))
+
+
+def _scorer(settings: CertificateSettings) -> Callable[..., tuple[Any, ...]]:
+    certifier, columns_of = Certifier(settings), attrgetter(*Score._fields[1:])
+    hand: HandState | None = None
+
+    def score(time: float, contacts: Contacts | str, change: HandState | bool) -> tuple[Any, ...]:
+        nonlocal hand
+        if isinstance(contacts, str):
+            return time, *columns_of(certifier.unknown(contacts))
+        hand = change if isinstance(change, HandState) else hand
+        return time, *columns_of(certifier.update(contacts, time, hand if change else None))
+
+    return score
+
+
+def _inputs(
+    bag: Bag, topic: str, tracker: HandTracker | None
+) -> Iterator[tuple[float, Contacts | str, HandState | bool]]:
+    """Stamp, contacts or what is wrong with them, and a new hand state or whether the last holds."""
     namespace = topic.rpartition("/")[0]
     listeners = {
         f"{namespace}/{name}": getattr(tracker, f"on_{name}") for name in HAND_TOPICS if tracker
     }
-    decoder = _Decoder()
+    decoder, sent = Decoder(), None
     for source, recorded_at, data in bag.messages({topic, *listeners}):
         time = 1e-9 * recorded_at
         try:
@@ -69,52 +106,11 @@ def score_bag(
                 listeners[source](decoder.message(data, bag.types[source]))
                 continue
             cloud = decoder.cloud(data)
-            stamped = cloud.header.stamp.sec + 1e-9 * cloud.header.stamp.nanosec
             hand = tracker.state(cloud.header.frame_id, time) if tracker else None
-            time = stamped or time
-            yield time, certifier.update(decode_cloud(cloud), time, hand)
+            time = cloud.header.stamp.sec + 1e-9 * cloud.header.stamp.nanosec or time
+            change = True if hand is sent else hand
+            yield time, decode_cloud(cloud, decoder.fields), change if hand and change else False
+            sent = hand
         except GraspCertError as error:
             if source == topic:
-                yield time, certifier.unknown(str(error))
-
-
-class _Decoder:
-    """Most of a cloud's bytes describe its fields, and repeat in every message. Those are skipped."""
-
-    def __init__(self) -> None:
-        self._store = get_typestore(Stores.ROS2_JAZZY)
-        self._cloud: Any = None
-        self._frame = self._fields = b""
-
-    def message(self, data: bytes, kind: str) -> Any:
-        try:
-            return self._store.deserialize_cdr(data, kind)
-        except Exception as error:
-            raise GraspCertError(f"a message cannot be decoded: {error!r}") from None
-
-    def cloud(self, data: bytes) -> Any:
-        data, cloud, shape_at = bytes(data), self._cloud, 12 + len(self._frame)
-        sizes_at = shape_at + 8 + len(self._fields)
-        if (
-            cloud
-            and data.startswith(self._frame, 12)
-            and data.startswith(self._fields, shape_at + 8)
-            and len(data) >= sizes_at + 8
-        ):
-            cloud.header.stamp.sec, cloud.header.stamp.nanosec = struct.unpack_from("<iI", data, 4)
-            cloud.height, cloud.width = struct.unpack_from("<II", data, shape_at)
-            cloud.row_step, size = struct.unpack_from("<II", data, sizes_at)
-            cloud.data = np.frombuffer(data, np.uint8)[sizes_at + 8 :][:size]
-            return cloud
-        cloud = self.message(data, CLOUD)
-        self._remember(cloud, data)
-        return cloud
-
-    def _remember(self, cloud: Any, data: bytes) -> None:
-        def padded(text: str, more: int = 0) -> int:
-            return 4 + (len(text.encode()) + 4) // 4 * 4 + more
-
-        shape_at = 12 + padded(cloud.header.frame_id)
-        sizes_at = shape_at + 12 + sum(padded(field.name, 12) for field in cloud.fields) + 8
-        self._cloud = cloud if data[1] == 1 else None  # little-endian
-        self._frame, self._fields = data[12:shape_at], data[shape_at + 8 : sizes_at]
+                yield time, str(error), False

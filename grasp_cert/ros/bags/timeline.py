@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grasp_cert.certificate.result import Certificate, Verdict
+from grasp_cert.certificate.result import Verdict
+from grasp_cert.ros.bags.scoring import Score
 
 BINS = 1000  # at least; at twice as many, neighbours merge
 SERIES = ("load factor", "margin m_c, N", "stored energy, J", "quality Q")
@@ -40,24 +41,24 @@ class Timeline:
         self._pending: list[tuple[float, ...]] = []
         self._bins: list[np.ndarray] = []
 
-    def add(self, time: float, c: Certificate) -> Event | None:
-        """Take one certificate. Returns an event if the verdict changed."""
-        self._start = self._start if self.count else time
-        self.count, self.duration = self.count + 1, time - self._start
+    def add(self, score: Score) -> Event | None:
+        """Returns an event if the verdict changed."""
+        self._start = self._start if self.count else score.time
+        self.count, self.duration = self.count + 1, score.time - self._start
         self._pending.append(
             (
                 self.duration,
-                _RANK[c.verdict],
-                min(c.load_factor, 2.0),
-                c.margin,
-                c.stored_energy,
-                c.quality,
+                _RANK[score.verdict],
+                min(score.load_factor, 2.0),
+                score.margin,
+                score.stored_energy,
+                score.quality,
             )
         )
         if len(self._pending) >= self._bin_size:
             self._close_bin()
-        changed, self._verdict = c.verdict is not self._verdict, c.verdict
-        return Event(self.duration, c.verdict, c.reason) if changed else None
+        changed, self._verdict = score.verdict is not self._verdict, score.verdict
+        return Event(self.duration, score.verdict, score.reason) if changed else None
 
     def plot(self, path: Path) -> None:
         from matplotlib.figure import Figure
