@@ -56,7 +56,7 @@ class Certifier:
         self._friction = FrictionEstimate()
         self._body = BodyStrain(self.settings)
         self._pads, self._pads_before = new_pads(), new_pads()
-        self._time = math.nan
+        self._time = self._friction_needed = math.nan
 
     def update(
         self, contacts: Contacts, time: float = math.nan, _hand: HandState | None = None
@@ -86,6 +86,8 @@ class Certifier:
         lower, upper, rank = self._quality(count)
         closed = rank == 6 and upper > 0 and self._gauge.is_closed(count, friction, lower)
         load = self._load(table, totals, friction, hand, dt)
+        holding = closed and not (hand and hand.repositioning)
+        self._friction_needed = load.factor * friction if holding else math.nan
         forces = tuple(survey.finger_forces.tolist())
         tendons, effort = self._tendons(totals, forces, hand)
         if "tendon_energy" in contacts.given:
@@ -174,7 +176,8 @@ class Certifier:
             self._friction.forget()
         elif not assumed:
             by_position = contacts.frame == OBJECT_FRAME and "slip" not in contacts.given
-            self._friction.update(self._survey, table, by_position and slid > SLIDING * dt > 0, dt)
+            all_slide = by_position and slid > SLIDING * dt > 0
+            self._friction.update(self._survey, table, all_slide, self._friction_needed, dt)
 
     def _quality(self, count: int) -> tuple[float, float, int]:
         if not count:

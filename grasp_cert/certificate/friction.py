@@ -1,4 +1,8 @@
-"""Friction that turns out lower than assumed. A sliding contact shows what it really has."""
+"""Friction that turns out lower than assumed. A sliding contact shows what it really has.
+
+Only sliding that the load causes counts. Closing fingers also slide, and soft contacts then show
+less friction than they have.
+"""
 
 import math
 
@@ -12,6 +16,8 @@ SLIDING = 0.005  # m/s; slower is creep
 FIRM = 0.25  # of the mean normal force; lighter contacts are mostly noise
 EVIDENCE = 0.012  # s of unbroken sliding
 LOWEST = 0.2
+SETTLED = 0.05  # s without sliding, after which the grasp is formed
+EXPLAINED = 0.7  # load factor, at the friction shown, from which the load can be the cause
 
 
 class FrictionEstimate:
@@ -22,14 +28,25 @@ class FrictionEstimate:
 
     def forget(self) -> None:
         self.scale, self.sliding = 1.0, False
-        self._slid_for = self._used = 0.0
+        self._slid_for = self._used = self._stuck_for = 0.0
 
-    def update(self, survey: Survey, table: Floats, all_slide: bool, dt: float) -> None:
-        """Contacts slide if their `slip` says so, or if `all_slide`."""
+    def update(
+        self, survey: Survey, table: Floats, all_slide: bool, needed: float, dt: float
+    ) -> None:
+        """Contacts slide if their `slip` says so, or if `all_slide`.
+
+        `needed` is the share of the stated μ that the load takes; NaN while there is no grasp.
+        """
         used, self.sliding = _friction_used(survey, table, -1.0 if all_slide else SLIDING)
-        if math.isnan(used) or not 0 < dt < 1:
+        if self._stuck_for < SETTLED:
+            stuck = math.isnan(used) and needed >= 0 and dt > 0
+            self._stuck_for = self._stuck_for + dt if stuck else 0.0
+        elif 0 < dt < 1 and needed >= EXPLAINED * used:
+            self._learn(used, dt)
+        else:
             self._slid_for = self._used = 0.0
-            return
+
+    def _learn(self, used: float, dt: float) -> None:
         self._slid_for += dt
         self._used += used * dt
         if self._slid_for >= EVIDENCE:

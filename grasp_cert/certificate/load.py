@@ -17,8 +17,8 @@ from grasp_cert.certificate.trend import Trend
 
 LOAD_SMOOTHING, FACTOR_SMOOTHING = 0.012, 0.006  # s, before and after the statics
 # A jolt counts at once, ahead of the smoothing, by what it adds to the contacts' own factor.
-JOLT, JOLT_NOISE = 0.12, 0.15  # of the total grip; of that factor
-PRYING_SPEEDS_UP = 2.0  # over the warning time, as tuned on the trials
+JOLT, JOLT_NOISE = 0.2, 0.15  # of the total grip; of that factor
+PRYING_SPEEDS_UP = 1.5  # over the warning time, as tuned on the trials
 HORIZON = 0.1  # s at which load and travel are compared, to report the rate that matters
 TREND_LIMIT = 2.0  # a load factor beyond this says nothing more about the trend
 

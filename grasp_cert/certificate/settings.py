@@ -56,7 +56,7 @@ class CertificateSettings(Settings):
     min_force: float = number(0.05, "N", 0, 1e3, "Contacts that press less give no support")
     reserve: float = number(0.08, "", 0, 0.9, "Share of the capacity that must stay unused")
     warning_time: float = number(
-        0.03, "s", 0, 1, "A rising load is judged as it will be this much later"
+        0.04, "s", 0, 1, "A rising load is judged as it will be this much later"
     )
     torque_length: float = number(0.06, "m", 1e-4, 10, "L, which turns torques into forces for Q")
     cone_edges: int = number(8, "", 3, 64, "Edges of each friction cone for Q")

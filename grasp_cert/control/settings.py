@@ -32,8 +32,8 @@ class GateSettings(Settings):
         "Flexion of a brief squeeze that ends `grasp`, so that later tightening moves nothing",
     )
     least_force: float = number(1.0, "N", 0.01, 1e3, "No goal loosens a holding finger below this")
-    target_load: float = number(0.65, "", 0.05, 0.95, "Load factor above which the grip tightens")
-    lookahead: float = number(0.1, "s", 0, 2, "The grip is set for the load this far ahead")
+    target_load: float = number(0.6, "", 0.05, 0.95, "Load factor above which the grip tightens")
+    lookahead: float = number(0.14, "s", 0, 2, "The grip is set for the load this far ahead")
     max_speed: float = number(
         3.0, "1/s", 0.01, 100, "Fastest flexion; at most what the actuators follow"
     )

@@ -185,6 +185,29 @@ def test_sliding_lowers_the_estimate_and_the_object_is_caught(slip):
 
 
 @pytest.mark.parametrize("joints", [True, False])
+@pytest.mark.parametrize("scene", ["cylinder", "sphere", "fingertip"])
+def test_the_sliding_of_closing_fingers_is_not_taken_for_low_friction(scene, joints):
+    assert held(scene, sensors=Told(joints=joints)).certificate.friction_scale == 0.9
+
+
+@pytest.mark.parametrize("scene", ["cylinder", "box", "sphere"])
+def test_a_gated_hand_stays_certified_for_most_of_what_it_holds(scene):
+    loop = holding(scene)
+    verdicts = [
+        loop.certificate.verdict for _ in ramp(loop, np.r_[loop.sim.scene.pull, 0, 0, 0], 2.0, 2.5)
+    ]
+    warned = next(tick for tick, verdict in enumerate(verdicts) if verdict != "certified")
+    assert 1000 < warned < len(verdicts) - 10 < 2490
+    assert warned > 0.7 * len(verdicts)
+
+
+def test_a_jolt_is_not_smoothed_away():
+    loop = holding("pinch", gate=False)
+    loop.sim.disturbance[1] = 8
+    assert loop.run(0.012, lambda: loop.certificate.load_factor > 0.92), "the delay is 10 ms"
+
+
+@pytest.mark.parametrize("joints", [True, False])
 def test_the_ledger_counts_the_tendons(joints):
     loop = held("pinch", sensors=Told(joints=joints))
     true = stored_energy(loop.sim, loop.contacts)

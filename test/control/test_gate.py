@@ -5,6 +5,7 @@ from support.rigs import holding, scene_with, true_grip
 from grasp_cert import GraspCertError
 from grasp_cert.certificate.contacts import SLIP
 from grasp_cert.certificate.result import Certificate, Verdict
+from grasp_cert.control.load_share import LoadShare
 from grasp_cert.studies.lockstep import Lockstep
 from grasp_cert.studies.ramp import displacement, ramp
 
@@ -28,6 +29,22 @@ def test_the_gate_holds_the_ramp_without_crushing(duration):
     ]
     assert ticks[-1][0] >= 0.85
     assert 9 < max(grip for _, grip, slip in ticks if slip < 0.005) <= 10
+
+
+def test_the_gate_leaves_room_for_a_finger_that_the_load_presses_ever_harder():
+    def expected(rate):
+        share = LoadShare(2)
+        for tick in range(-500, 1):
+            excess = max(1 + rate * 0.002 * tick, 0) if tick > -300 else 0
+            forces = (7 + excess, 7 - excess)
+            seen = Certificate(
+                verdict=Verdict.TIGHTEN, reason="", load_factor=1.0, finger_forces=forces
+            )
+            most = share.update(seen, 0.002, repositioning=False)
+        return most
+
+    assert 8 < expected(rate=0) < 9
+    assert expected(rate=25) > 10
 
 
 @pytest.mark.parametrize("scene", ["pinch", "cylinder"])
