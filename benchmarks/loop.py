@@ -13,7 +13,7 @@ import rclpy
 from geometry_msgs.msg import Vector3Stamped
 from sensor_msgs.msg import JointState
 from support.grasps import pinch, recorded_grasp
-from support.ros import Graph, wait_for
+from support.ros import Graph
 
 from benchmarks.report import show, spread
 from grasp_cert.ros.graph import NodeSpec
@@ -123,9 +123,9 @@ def fault_delays(victim: str) -> list[float]:
             time.sleep(pause)
             count, frozen = len(graph.seen["gripper_state"]), time.monotonic()
             graph.processes[victim].send_signal(signal.SIGSTOP)
-            wait_for(lambda count=count: len(graph.seen["gripper_state"]) > count, "a new state")
-            delays.append(graph.arrived["gripper_state"][count] - frozen)
             graph.wait_for_state("stale")
+            actions = [state.status[0].message for state in graph.seen["gripper_state"]]
+            delays.append(graph.arrived["gripper_state"][actions.index("stale", count)] - frozen)
             graph.processes[victim].send_signal(signal.SIGCONT)
             graph.wait_for_state("holding")
     return delays
@@ -145,6 +145,6 @@ def run() -> None:
     )
     rows += [
         ("freeze to gripper_state", victim, spread(fault_delays(victim)), "")
-        for victim in ("sim_node", "certificate_node")
+        for victim in ("sim_node", "certificate_node", "gripper_node")
     ]
     show(("Path", "Through", "Delay, µs", "Answers a second"), rows)

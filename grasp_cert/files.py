@@ -158,7 +158,7 @@ def validate(model: type[SectionT], data: dict[str, Any], source: Path | str) ->
         if "version" in model.model_fields
         else ()
     )
-    if known and str(data.get("version", known[-1])) not in map(str, known):
+    if known and str(data.get("version", known[-1])).removesuffix(".0") not in map(str, known):
         raise GraspCertError(
             f"{source} has version {data['version']!r}, and this release reads version {known[-1]}"
         )

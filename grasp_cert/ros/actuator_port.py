@@ -1,15 +1,27 @@
 """The actuators' end of `tendon_command`, which the sim and the bridge share."""
 
+import math
+import time
 import uuid
 from collections.abc import Callable
 
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.duration import Duration
+from rclpy.qos import QoSProfile
 from sensor_msgs.msg import JointState
 
 from grasp_cert.arrays import Floats
-from grasp_cert.ros.loop import LoopNode
-from grasp_cert.ros.messages import header_now, joint_message, updated_commands
+from grasp_cert.control.gate import GateState
+from grasp_cert.ros.loop import LATCHED, LoopNode
+from grasp_cert.ros.messages import gate_state_message, header_now, joint_message, updated_commands
 
 DISARMED = "disarmed"  # stands for the run while commands move nothing
+SILENCE, REPEAT = 0.07, 0.25  # s
+GATE_GONE = GateState("stale", "holding: the gate has fallen silent on tendon_command")
+# It expires, so that a late subscriber does not hear it after the gate is back.
+BRIEFLY_LATCHED = QoSProfile(
+    depth=1, durability=LATCHED.durability, lifespan=Duration(seconds=REPEAT)
+)
 
 
 class ActuatorPort:
@@ -17,7 +29,8 @@ class ActuatorPort:
 
     That report's `frame_id` names the present run. After a reset, commands that still name the
     last run are ignored: they were meant for a hand that is no longer where the gate thinks.
-    Whatever follows a slash in a command's `frame_id` is echoed, as its receipt.
+    Whatever follows a slash in a command's `frame_id` is echoed, as its receipt. When a gate's
+    commands stop, the port says so on `gripper_state`, since that gate no longer can.
     """
 
     def __init__(
@@ -31,12 +44,14 @@ class ActuatorPort:
     ) -> None:
         self._node, self._names, self._in_force, self._apply = node, names, in_force, apply
         self._states = node.create_publisher(JointState, "tendon_state", 1)
+        self._gate_states = node.create_publisher(DiagnosticArray, "gripper_state", BRIEFLY_LATCHED)
         self.feed = node.feed(JointState, "tendon_command", self._on_command, depth=2, wake=wake)
         self.begin_run()
         node.every(period, self._report)
 
     def begin_run(self) -> None:
         self._run, self._receipt = f"run_{uuid.uuid4().hex[:8]}", ""
+        self._gate_due = math.inf
 
     def end_run(self) -> None:
         self._run = DISARMED
@@ -49,9 +64,15 @@ class ActuatorPort:
         run, _, receipt = message.header.frame_id.partition("/")
         if run == self._run or not run.startswith("run_"):
             self._apply(updated_commands(message, self._names, self._in_force()))
-            self._receipt = receipt or self._receipt
+            if receipt:
+                self._receipt, self._gate_due = receipt, time.monotonic() + SILENCE
 
     def _report(self) -> None:
+        if time.monotonic() > self._gate_due:
+            self.feed.drain()  # it may be this node that was held up
+        if self.in_run and time.monotonic() > self._gate_due:
+            self._gate_due = time.monotonic() + REPEAT
+            self._gate_states.publish(gate_state_message(self._node, GATE_GONE))
         self._states.publish(
             joint_message(
                 header_now(self._node, f"{self._run}/{self._receipt}"),

@@ -16,13 +16,11 @@ from grasp_cert.ros.actuator_port import DISARMED
 from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LATCHED, LoopNode
 from grasp_cert.ros.messages import (
-    OK,
-    WARN,
     decode_certificate,
+    gate_state_message,
     header_now,
     joint_message,
     named_positions,
-    status_message,
     updated_commands,
 )
 from grasp_cert.ros.node_settings import SceneChoice
@@ -33,6 +31,7 @@ from grasp_cert.scene import load_scene
 TICK = 0.01  # s; the gate also steps on every certificate
 REPEAT = 0.02  # s after which an unchanged command is sent again
 STATE_GAP = 0.02  # s between state messages at the least
+STATE_REPEAT = 0.5  # s; the actuators may have said meanwhile that the gate is silent
 SEARCH_TIME = 2.0  # s to look for actuators before taking the hand to be open
 WAITING = GateState("waiting", "for the sim or the bridge to say on tendon_state where the hand is")
 NOT_ARMED = GateState("disarmed", "the servos are not armed; call resume, and see /diagnostics")
@@ -52,9 +51,8 @@ class GripperNode(LoopNode):
         self._run: str | None = None  # of the actuators; None until the hand's position is known
         self._search_until = time.monotonic() + SEARCH_TIME
         self._sent: Floats = np.empty(0)
-        self._received = (
-            self._troubled_at
-        ) = -math.inf  # when the last command known to have arrived was sent
+        self._received = -math.inf  # when the last command known to have arrived was sent
+        self._troubled_at = -math.inf
         self._told: GateState | None = None
         self._state_at = self._sent_at = self._told_at = self._stepped_at = -math.inf
         self._commands = self.create_publisher(JointState, "tendon_command", 1)
@@ -141,21 +139,9 @@ class GripperNode(LoopNode):
             self._commands.publish(joint_message(header, self._gate.hand.actuator_names, commands))
 
     def _tell(self, state: GateState, now: float) -> None:
-        if state != self._told and now - self._told_at >= STATE_GAP:
+        if now - self._told_at >= (STATE_REPEAT if state == self._told else STATE_GAP):
             self._told, self._told_at = state, now
-            level = (
-                WARN
-                if state.action in ("waiting", "disarmed", "stale", "stopped", "limited")
-                else OK
-            )
-            self._states.publish(
-                status_message(
-                    self,
-                    level,
-                    state.action,
-                    {"reason": state.reason, "repositioning": int(state.repositioning)},
-                )
-            )
+            self._states.publish(gate_state_message(self, state))
 
 
 create = GripperNode

@@ -81,6 +81,12 @@ def joint_message(header: Header, names: Sequence[str], positions: Floats) -> Jo
     )
 
 
+def gate_state_message(node: Node, state: GateState) -> DiagnosticArray:
+    troubled = state.action in ("waiting", "disarmed", "stale", "stopped", "limited")
+    values = {"reason": state.reason, "repositioning": int(state.repositioning)}
+    return status_message(node, WARN if troubled else OK, state.action, values)
+
+
 def decode_gate_state(message: DiagnosticArray) -> GateState:
     if not message.status:
         raise GraspCertError("it holds no status")

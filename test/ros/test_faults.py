@@ -47,7 +47,7 @@ def test_the_hand_holds_through_each_frozen_node(held):
     for node, reason in (
         ("certificate_node", "no certificate"),
         ("sim_node", "silent"),
-        ("gripper_node", ""),
+        ("gripper_node", "the gate has fallen silent"),
     ):
         held.processes[node].send_signal(signal.SIGSTOP)
         wait_for(lambda reason=reason: reason in held.status("gripper_state")[1]["reason"], reason)

@@ -1,6 +1,9 @@
 """The nodes as real processes over DDS."""
 
 import math
+import os
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -89,3 +92,15 @@ def test_goals_stop_resume_and_parameters(graph):
 )
 def test_a_bad_parameter_is_refused(graph, node, parameters, message):
     assert message in graph.refusal(node, **parameters)
+
+
+def test_a_node_takes_its_core_and_real_time_priority_where_permitted(graph):
+    core = max(os.sched_getaffinity(0))
+    assert "cpu must be one of" in graph.refusal("gripper_node", cpu=core + 1)
+    ask = "import os; os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(5))"
+    permitted = subprocess.run([sys.executable, "-c", ask], capture_output=True).returncode == 0
+    graph.start("gripper_node", cpu=core, priority=5)
+    graph.wait_for_state("waiting", "stale")
+    node = graph.processes["gripper_node"].pid
+    assert os.sched_getaffinity(node) == {core}
+    assert os.sched_getscheduler(node) == (os.SCHED_FIFO if permitted else os.SCHED_OTHER)
