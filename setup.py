@@ -55,7 +55,7 @@ setup(
         "numpy>=1.26",
         "scipy>=1.11",
         "numba>=0.59",
-        "mujoco>=3.3",
+        "mujoco>=3.6",
         "pydantic>=2.6",
         "pyyaml>=6",
         "typer>=0.12",

@@ -77,6 +77,8 @@ def load_model(scene: Scene, edit: Callable[[mujoco.MjSpec], None] | None = None
 def _make_sound(model: mujoco.MjModel) -> list[str]:
     """Make friction in the simulator mean what it means in the certificate. The file is not changed."""
     options, corrections = model.opt, []
+    # Newer MuJoCo does this by default. Without it a flat mesh pad touches at one wandering point.
+    options.enableflags |= int(getattr(mujoco.mjtEnableBit, "mjENBL_MULTICCD", 0))
     if options.cone != mujoco.mjtCone.mjCONE_ELLIPTIC:
         options.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
         corrections.append(
