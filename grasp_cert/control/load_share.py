@@ -11,7 +11,7 @@ SMOOTHING = 0.02  # s
 SETTLING = 0.2  # s after closing in which the fingers' resting shares are learnt
 DRIFT = 10.0  # s over which those follow a lasting change
 # The load may grow until its factor reaches this, and by this share at least. Tuned on the trials.
-FAILURE, LEAST_GROWTH = 1.7, 0.7
+FAILURE, LEAST_GROWTH = 2.2, 0.7
 LEAST_FACTOR = 0.25
 RISE_HORIZON = 0.15  # s for which a finger that the load presses ever harder is taken to go on so
 

@@ -79,12 +79,16 @@ def tables(scores: dict[str, Any]) -> list[Table]:
         "Stored energy",
         "Passed a limit",
         "While closing",
+        "Because of it",
         box=box.MARKDOWN,
         title="Holding, relative to always at crush",
     )
     for rig, controllers in scores["holding"].items():
         for name, row in controllers.items():
-            counts = str(row["passed_limit"]), str(row["commanded_past_limit"])
+            counts = (
+                str(row[key])
+                for key in ("passed_limit", "passed_while_closing", "commanded_past_limit")
+            )
             holding.add_row(
                 rig,
                 CONTROLLER_NAMES[name],

@@ -80,7 +80,10 @@ def _holding(trials: list[Trial], controller: str) -> dict[str, Any]:
         # Here outdoing always-at-crush in one trial cannot make up for a loss in another.
         "load_capped": relative("held", 1.0),
         "energy": relative("mean_energy"),
-        "passed_limit": sum(trial.holding[controller].passed_limit for trial in trials),
+        "passed_limit": sum(trial.holding[controller].passed_limit is not None for trial in trials),
+        "passed_while_closing": sum(
+            trial.holding[controller].passed_while_closing is not None for trial in trials
+        ),
         "commanded_past_limit": sum(
             trial.holding[controller].commanded_past_limit for trial in trials
         ),

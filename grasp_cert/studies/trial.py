@@ -10,6 +10,7 @@ from grasp_cert.arrays import Floats
 from grasp_cert.certificate.contacts import MU, Contacts
 from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.errors import GraspCertError
+from grasp_cert.sim.servo import FRAME
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force, normal_forces, stored_energy
 from grasp_cert.studies.conditions import Conditions, NoisySensors
@@ -42,8 +43,11 @@ class Holding:
     held: float  # share of the ramp
     failed: bool
     mean_energy: float  # J, over as much rest as load
-    passed_limit: bool  # at any time before failure
-    commanded_past_limit: bool  # while a closing command was taking effect
+    passed_limit: float | None  # share of the ramp, if that was before failure
+    passed_while_closing: float | None  # the same, if a closing command was taking effect
+    commanded_past_limit: bool = (
+        False  # and without those last commands it would not have within a frame
+    )
 
 
 @dataclass
@@ -82,8 +86,8 @@ def run_trial(seed: int) -> Trial:
     holding = {
         "fixed": fixed,
         "crush": _hold(Frozen(squeezed), conditions, load),
-        "margin": _hold(_gated(sim, conditions, seed, by_margin=True), conditions, load),
-        "ours": _hold(_gated(sim, conditions, seed, by_margin=False), conditions, load),
+        "margin": _hold_gated(sim, conditions, seed, load, by_margin=True),
+        "ours": _hold_gated(sim, conditions, seed, load, by_margin=False),
     }
     return Trial(seed, redraws, conditions, peak, warnings, holding)
 
@@ -157,6 +161,25 @@ def _watch(
     return warnings, _hold(loop, conditions, load, listen)
 
 
+def _hold_gated(
+    sim: Simulator, conditions: Conditions, seed: int, load: Floats, by_margin: bool
+) -> Holding:
+    """If a limit is passed while closing, a replay without the last commands shows the cause."""
+    holding = _hold(_gated(sim, conditions, seed, by_margin), conditions, load)
+    if (passed := holding.passed_while_closing) is not None:
+        replay = _gated(sim, conditions, seed, by_margin)
+
+        def freeze(share: float) -> None:
+            if (passed - share) * conditions.ramp_time <= replay.gate.settings.latency:
+                replay.gate.stop()
+
+        anyway = _hold(replay, conditions, load, freeze).passed_limit
+        holding.commanded_past_limit = (
+            anyway is None or (anyway - passed) * conditions.ramp_time > FRAME
+        )
+    return holding
+
+
 def _gated(sim: Simulator, conditions: Conditions, seed: int, by_margin: bool) -> Lockstep:
     loop = _loop(sim, conditions, seed)
     if by_margin:
@@ -187,7 +210,7 @@ def _hold(
         listen(0.0)
         resting.append(stored_energy(sim, loop.contacts))
     share, since_closing, command = TICK, np.inf, sim.command
-    passed = commanded = was_past = False
+    passed, while_closing, was_past = None, None, False
     for share in ramp(loop, load, conditions.ramp_time, LONGEST):
         listen(share)
         loaded.append(stored_energy(sim, loop.contacts))
@@ -200,16 +223,14 @@ def _hold(
         is_past = (
             grip_force(loop.contacts) > limits.crush_force or loaded[-1] > limits.energy_budget
         )
-        passed, commanded = (
-            passed or is_past,
-            commanded or (is_past and not was_past and since_closing < latency),
-        )
-        was_past = is_past
+        if is_past and not was_past and since_closing < latency:
+            while_closing = while_closing or share
+        passed, was_past = passed or (share if is_past else None), is_past
     energy = (np.mean(resting) + np.mean(loaded or resting)) / 2
     return Holding(
         share,
         share < LONGEST - TICK / conditions.ramp_time,
         float(energy),
-        bool(passed),
-        bool(commanded),
+        passed,
+        while_closing,
     )

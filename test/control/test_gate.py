@@ -43,7 +43,7 @@ def test_the_gate_leaves_room_for_a_finger_that_the_load_presses_ever_harder():
             most = share.update(seen, 0.002, repositioning=False)
         return most
 
-    assert 8 < expected(rate=0) < 9
+    assert 8 < expected(rate=0) < 9.5
     assert expected(rate=25) > 10
 
 

@@ -4,6 +4,8 @@ import json
 import pytest
 from support.commands import grasp_cert
 
+from grasp_cert.control.forecast import Forecast
+from grasp_cert.control.gate import Gate
 from grasp_cert.studies.trial import Alarm, run_trial
 
 
@@ -41,3 +43,10 @@ def test_a_miss_is_no_alarm_20_ms_before_failure(trial, before_failure, missed):
     assert (
         dataclasses.replace(trial, warnings={"ours": Alarm(share=share)}).missed("ours") == missed
     )
+
+
+def test_a_gate_that_ignores_the_limits_is_blamed_for_passing_them(monkeypatch, trial):
+    assert not trial.holding["ours"].commanded_past_limit
+    monkeypatch.setattr(Gate, "_within_limits", lambda self, step: step)
+    monkeypatch.setattr(Forecast, "is_past_a_limit", lambda *_: False)
+    assert run_trial(3).holding["ours"].commanded_past_limit
