@@ -25,6 +25,7 @@ def test_an_unknown_scene_lists_the_shipped_ones():
     ("line", "message"),
     [
         ("version: 2", "has version 2"),
+        ("version: 1.5", "has version 1.5"),
         ("objekt: ball", "did you mean 'object'"),
         ("object: a\nobject: b", "line 3: 'object' is given twice"),
         ("gate: {grip_force: -1}", "grip_force must be a number from"),

@@ -17,6 +17,8 @@ from support.commands import grasp_cert
 from support.ros import Graph, wait_for
 from visualization_msgs.msg import MarkerArray
 
+from grasp_cert.ros.messages import status_values
+
 
 def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_path):
     graph.start("recorder_node", scene="cylinder", folder=str(tmp_path / "bag"))
@@ -31,6 +33,9 @@ def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_p
     with AnyReader([tmp_path / "bag"]) as reader:
         margins = [c for c in reader.connections if c.topic.endswith("grasp_margin")]
         messages = [reader.deserialize(data, c.msgtype) for c, _, data in reader.messages(margins)]
+        verdicts = [c for c in reader.connections if c.topic.endswith("grasp_certificate")]
+        *_, (connection, _, data) = reader.messages(verdicts)
+        last = status_values(reader.deserialize(data, connection.msgtype))
     live = {
         m.header.stamp.sec + 1e-9 * m.header.stamp.nanosec: (m.vector.x, m.vector.y, m.vector.z)
         for m in messages
@@ -39,6 +44,8 @@ def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_p
     with (tmp_path / "out.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if float(row["time"]) in live]
     assert sum(row["verdict"] == "certified" for row in rows) > 200
+    assert last["load_method"] == "statics"
+    assert float(rows[-1]["load_factor"]) == pytest.approx(float(last["load_factor"]), abs=0.01)
     for row in rows:
         assert (float(row["margin"]), float(row["stored_energy"])) == live[float(row["time"])][:2]
     # Where the work budget ran out, Q depends on which clouds came before.
