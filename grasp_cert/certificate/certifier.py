@@ -86,8 +86,9 @@ class Certifier:
         lower, upper, rank = self._quality(count)
         closed = rank == 6 and upper > 0 and self._gauge.is_closed(count, friction, lower)
         load = self._load(table, totals, friction, hand, dt)
-        holding = closed and not (hand and hand.repositioning)
-        self._friction_needed = load.factor * friction if holding else math.nan
+        self._friction_needed = load.factor * friction if closed else math.nan
+        if hand and hand.repositioning:
+            self._friction.disturb()
         forces = tuple(survey.finger_forces.tolist())
         tendons, effort = self._tendons(totals, forces, hand)
         if "tendon_energy" in contacts.given:

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from grasp_cert.arrays import Floats
 from grasp_cert.certificate.assumed_load import worst_load_factor
 from grasp_cert.certificate.capacity import ROWS, TOLERANCE, load_factor, stays_closed
@@ -14,10 +16,10 @@ from grasp_cert.certificate.statics import follow_load, new_statics, static_load
 from grasp_cert.certificate.survey import Survey
 from grasp_cert.certificate.travel import Travel
 from grasp_cert.certificate.trend import Trend
+from grasp_cert.certificate.vectors import Wrench
 
 LOAD_SMOOTHING, FACTOR_SMOOTHING = 0.012, 0.006  # s, before and after the statics
-# A jolt counts at once, ahead of the smoothing, by what it adds to the contacts' own factor.
-JOLT, JOLT_NOISE = 0.2, 0.15  # of the total grip; of that factor
+NOISE = 0.15  # of the load factor; the most that smoothing may hide for two ticks running
 PRYING_SPEEDS_UP = 1.5  # over the warning time, as tuned on the trials
 HORIZON = 0.1  # s at which load and travel are compared, to report the rate that matters
 TREND_LIMIT = 2.0  # a load factor beyond this says nothing more about the trend
@@ -40,7 +42,8 @@ class LoadGauge:
         self._hand: HandState | None = None
         self._since_hand = self._moved = 0.0
         self._by_statics = 0.0
-        self._lagging = self._by_contacts = 0.0  # the contacts' factor, smoothed as the statics are
+        self._smooth_load = np.zeros(6)  # about the frame's origin
+        self._last_factor = self._smoothed = 0.0  # from contacts alone; the second of that load
 
     def is_closed(self, count: int, friction: float, quality: float) -> bool:
         survey = self._survey
@@ -69,33 +72,19 @@ class LoadGauge:
         hand: HandState | None,
         dt: float,
     ) -> Load:
-        survey = self._survey
-        factor = load_factor(
-            self._tableau,
-            survey.cones,
-            survey.caps,
-            count,
-            friction,
-            tuple(survey.net.tolist()),
-            TOLERANCE,
-        )
+        factor = self._by_contacts(tuple(self._survey.net.tolist()), count, friction)
         # Factor times grip is the grip that the load demands, which tightening leaves alone.
         rate = self._demand.update(min(factor, TREND_LIMIT) * grip, dt) / (grip or math.inf)
         if hand is None:
             self._hand = None
             return Load(factor, rate)
         self._since_hand += dt
+        elapsed = self._since_hand if self._hand and self._since_hand > 0 else math.inf
         if hand.has_statics:
-            blend = _blend(dt, LOAD_SMOOTHING) if self._hand else 1.0
-            ahead = follow_load(
-                self._statics.load, survey.net, survey.origin, self._settings.torque_length, blend
-            )
-            self._lagging += blend * (factor - self._lagging)
+            factor = self._with_statics(factor, hand, table, count, friction, dt, elapsed)
         if hand is not self._hand:
-            self._take(hand, table, grip, friction)
-        if hand.has_statics:
-            jolt = max(factor - self._by_contacts - JOLT_NOISE, 0.0) if ahead > JOLT * grip else 0.0
-            factor = self._by_statics + jolt
+            self._moved = self._travel.update(hand, self._survey, table, grip, elapsed)
+            self._hand, self._since_hand = hand, 0.0
         pried = self._moved / self._settings.max_travel
         prying = PRYING_SPEEDS_UP * self._moving.update(pried, dt)
         if pried + HORIZON * prying > factor + HORIZON * rate:
@@ -108,19 +97,36 @@ class LoadGauge:
             tuple(self._travel.advances.tolist()),
         )
 
-    def _take(self, hand: HandState, table: Floats, grip: float, friction: float) -> None:
-        """The statics are solved for each joint state, not each tick, and smoothed against noise."""
-        elapsed = self._since_hand if self._hand and self._since_hand > 0 else math.inf
-        self._moved = self._travel.update(hand, self._survey, table, grip, elapsed)
-        self._hand, self._since_hand = hand, 0.0
-        if hand.has_statics:
-            length = self._settings.torque_length
+    def _by_contacts(self, wrench: Wrench, count: int, friction: float) -> float:
+        cones, caps = self._survey.cones, self._survey.caps
+        return load_factor(self._tableau, cones, caps, count, friction, wrench, TOLERANCE)
+
+    def _with_statics(
+        self,
+        factor: float,
+        hand: HandState,
+        table: Floats,
+        count: int,
+        friction: float,
+        dt: float,
+        elapsed: float,
+    ) -> float:
+        """The statics are solved for each joint state, on the smoothed load.
+
+        What that hides of a jolt or a vibration is added back from the contacts' own `factor`.
+        """
+        survey, length = self._survey, self._settings.torque_length
+        blend = _blend(dt, LOAD_SMOOTHING) if self._hand else 1.0
+        smooth = follow_load(self._smooth_load, survey.net, survey.origin, length, blend)
+        if hand is not self._hand:
             by_statics = static_load_factor(
-                self._statics, self._survey, table, hand.linkage, length, friction
+                self._statics, survey, table, hand.linkage, smooth, length, friction
             )
             blend = _blend(elapsed, FACTOR_SMOOTHING)
             self._by_statics += blend * (by_statics - self._by_statics)
-            self._by_contacts += blend * (self._lagging - self._by_contacts)
+            self._smoothed += blend * (self._by_contacts(smooth, count, friction) - self._smoothed)
+        twice, self._last_factor = min(factor, self._last_factor), factor
+        return self._by_statics + max(twice - self._smoothed - NOISE, 0.0)
 
 
 def _blend(dt: float, time_constant: float) -> float:

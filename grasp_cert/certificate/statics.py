@@ -63,7 +63,6 @@ class Statics(NamedTuple):
     """Preallocated memory. Only joints that carry a contact take part."""
 
     tableau: Tableau
-    load: Floats  # the smoothed net wrench, about the frame's origin
     joint_of: np.ndarray  # index into the linkage
     screws: Floats  # (joints, 6): dotted with a wrench, the load on the joint
     loads: Floats  # the present ones
@@ -73,7 +72,6 @@ class Statics(NamedTuple):
 def new_statics() -> Statics:
     return Statics(
         new_tableau(FIRST_JOINT + 2 * MAX_JOINTS + MAX_ACTUATORS),
-        np.zeros(6),
         np.zeros(MAX_JOINTS, np.int64),
         np.zeros((MAX_JOINTS, 6)),
         np.zeros(MAX_JOINTS),
@@ -82,16 +80,16 @@ def new_statics() -> Statics:
 
 
 @kernel
-def follow_load(load: Floats, net: Floats, origin: Floats, length: float, blend: float) -> float:
-    """Blend in a net wrench, and return how far ahead it still is.
+def follow_load(load: Floats, net: Floats, origin: Floats, length: float, blend: float) -> Wrench:
+    """Blend a net wrench into `load`, and return that about the net wrench's origin.
 
     Unsmoothed, noise along a weak direction would read as load.
     """
-    arm, present = vector_at(origin, 0), wrench_at(net)
+    arm = vector_at(origin, 0)
     before = _moved(wrench_at(load), arm, -1 / length)
-    ahead = scaled6(plus6(present, -1.0, before), 1 - blend)
-    store6(load, _moved(plus6(present, -1.0, ahead), arm, 1 / length))
-    return math.sqrt(dot6(ahead, ahead))
+    smooth = plus6(scaled6(before, 1 - blend), blend, wrench_at(net))
+    store6(load, _moved(smooth, arm, 1 / length))
+    return smooth
 
 
 @helper
@@ -105,11 +103,11 @@ def static_load_factor(
     survey: Survey,
     table: Floats,
     linkage: Linkage,
+    net: Wrench,
     length: float,
     friction: float,
 ) -> float:
-    """An upper bound on the factor of the followed load. `length` is the torque length."""
-    net = _moved(wrench_at(statics.load), vector_at(survey.origin, 0), -1 / length)
+    """An upper bound on the load factor of `net`. `length` is the torque length."""
     size = math.sqrt(dot6(net, net))
     if size < 1e-9:
         return 0.0

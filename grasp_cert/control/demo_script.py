@@ -1,6 +1,5 @@
 """What the demo does and what it saw, whether over ROS or in lockstep."""
 
-import itertools
 import math
 from collections.abc import Callable, Generator, Iterator
 
@@ -33,9 +32,8 @@ class DemoScript:
 
     def restart(self) -> None:
         """Begin again from an open hand."""
-        self._call("reset")
         self.pull = np.zeros(3)
-        self._steps = itertools.chain(self._wait("rest", 0.5), self._play())
+        self._steps = self._play()
 
     def observe(self, certificate: Certificate) -> None:
         self.certificate = certificate
@@ -65,6 +63,8 @@ class DemoScript:
 
     def _play(self) -> Iterator[None]:
         while True:
+            self._call("reset")  # the first time too: an object may drift while the nodes start
+            yield from self._wait("rest", 0.5)
             yield from self._move("grasp", "closing", ("holding", "ungated"))
             yield from self._wait("hold", REST / 2)
             self._grasps += bool(self.certificate.contacts)
@@ -72,8 +72,6 @@ class DemoScript:
             if self.certificate.contacts and (yield from self._load(start)):
                 yield from self._wait("hold", REST)
             yield from self._move("release", "releasing", ("idle", "ungated"))
-            yield from self._wait("rest", 0.5)
-            self._call("reset")
             yield from self._wait("rest", 0.5)
 
     def _load(self, start: Floats) -> Generator[None, None, bool]:

@@ -121,6 +121,7 @@ class ConsoleNode(LoopNode):
                 and self._script.gate.action not in ("waiting", "disarmed", "stale")
                 and self._loads.get_subscription_count() > 0
                 and self._poses.handled > 0
+                and self._triggers["reset"].service_is_ready()
             )
         )
 

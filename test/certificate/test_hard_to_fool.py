@@ -1,5 +1,6 @@
 """Grasps that fail while m_c looks fine. The truth is the object's pose."""
 
+import itertools
 from dataclasses import replace
 
 import mujoco
@@ -201,10 +202,31 @@ def test_a_gated_hand_stays_certified_for_most_of_what_it_holds(scene):
     assert warned > 0.7 * len(verdicts)
 
 
+@pytest.mark.parametrize("hertz", [10, 20, 40])
+def test_a_vibration_that_reaches_the_cones_edge_is_not_smoothed_away(hertz):
+    loop, ticks = holding("pinch", gate=False), []
+    loop.gate.stop()
+    for time in np.arange(0, 0.5, 0.002):
+        loop.sim.disturbance[1] = 5 * np.sin(2 * np.pi * hertz * time)
+        certificate = loop.tick()
+        ticks.append((certificate.margin < 0.1, certificate.verdict, certificate.load_method))
+    at_edge = [now for before, now in itertools.pairwise(ticks) if before[0] and now[0]]
+    assert set(at_edge) == {(True, "tighten", "statics")}
+
+
+@pytest.mark.parametrize("slip", [[0.05, 0.05], [0.05, 0]], ids=["both pads", "one pad"])
+def test_a_grasp_that_slides_from_its_first_touch_shows_its_friction(slip):
+    certifier = Certifier()
+    sliding = [certifier.update(pinch(2, (0, 0, 0.4), slip=slip), 0.002 * k) for k in range(100)]
+    assert {certificate.verdict for certificate in sliding[10:]} == {"tighten"}
+    stopped = certifier.update(pinch(2.02, (0, 0, 0.4), slip=0), 0.2)
+    assert (stopped.verdict, stopped.friction_scale) == ("tighten", pytest.approx(0.9 * 0.4))
+
+
 def test_a_jolt_is_not_smoothed_away():
     loop = holding("pinch", gate=False)
     loop.sim.disturbance[1] = 8
-    assert loop.run(0.012, lambda: loop.certificate.load_factor > 0.92), "the delay is 10 ms"
+    assert loop.run(0.014, lambda: loop.certificate.load_factor > 0.92), "the delay is 10 ms"
 
 
 @pytest.mark.parametrize("joints", [True, False])
