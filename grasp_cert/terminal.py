@@ -15,6 +15,7 @@ from rich.text import Text
 
 LOG_PERIOD = 1.0  # s between lines when the output is not a terminal
 STDIN = 0
+CLEAR_LINE = "\r\x1b[K"  # other processes start with this, so as not to print after the status
 
 
 class Terminal:

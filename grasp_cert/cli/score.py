@@ -41,7 +41,8 @@ def score(
         bool, typer.Option(help="Use recorded joint states for the hand's statics and travel.")
     ] = True,
 ) -> None:
-    """Run the certificate over a recording, and list each change of verdict. It needs no ROS."""
+    """Run the certificate over a recording, and list the changes of verdict. It needs no ROS."""
+    from grasp_cert.ros.bags.events import Events
     from grasp_cert.ros.bags.reader import Bag
     from grasp_cert.ros.bags.scoring import contacts_topic, score_bag
     from grasp_cert.ros.bags.timeline import Timeline
@@ -51,7 +52,7 @@ def score(
     recording = Bag(bag)
     topic = contacts_topic(recording, topic)
     scores = score_bag(recording, topic, scene, dict(map(_setting, changes or ())), joints)
-    timeline, verdicts = Timeline(), Counter[str]()
+    timeline, events, verdicts = Timeline(), Events(), Counter[str]()
     with contextlib.ExitStack() as stack:
         rows = None
         for row in with_progress(scores, "Scoring", recording.counts[topic]):
@@ -60,7 +61,8 @@ def score(
                 rows.writerow(row._fields)
             rows.writerow(row)
             verdicts[row.verdict] += 1
-            if event := timeline.add(row):
+            timeline.add(row)
+            if event := events.add(timeline.duration, row.verdict, row.reason):
                 print(f"{event.time:9.3f} s  {event.verdict:12}  {event.reason}")
     if not timeline.count:
         raise GraspCertError(f"no cloud could be read: {recording.damage}")

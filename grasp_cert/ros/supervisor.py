@@ -10,8 +10,10 @@ import time
 from pathlib import Path
 
 from grasp_cert.ros.graph import BAD_INPUT, NodeSpec, parameter_file
+from grasp_cert.terminal import CLEAR_LINE
 
 PR_SET_PDEATHSIG = 1
+LOG_FORMAT = "RCUTILS_CONSOLE_OUTPUT_FORMAT"
 GRACE = 5.0  # s that a node has to end by itself
 
 
@@ -77,6 +79,8 @@ def run_graph(
     asked_to_quit: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: asked_to_quit.append(received))
+    if sys.stderr.isatty() and LOG_FORMAT not in os.environ:
+        environment = environment | {LOG_FORMAT: CLEAR_LINE + "[{severity}] [{name}]: {message}"}
     running = {
         spec.executable: (spec, start_node(spec, namespace, file, environment)) for spec in graph
     }

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import sys
 import time
 from typing import Any
 
@@ -35,6 +36,7 @@ from grasp_cert.ros.node_settings import ViewNodeSettings
 from grasp_cert.ros.parameters import declare
 from grasp_cert.ros.stop_latch import StopLatch
 from grasp_cert.scene import load_scene
+from grasp_cert.terminal import CLEAR_LINE
 from grasp_cert.view.glyphs import contact_lines
 
 HOST = "127.0.0.1"  # the page can move the hand, so it is never offered to a network
@@ -83,11 +85,13 @@ class ViewNode(LoopNode):
             name: self.create_client(SetParameters, f"{name}/set_parameters")
             for name in ("gripper_node", "console_node")
         }
-        self._server = viser.ViserServer(HOST, own.port, verbose=False)
+        with contextlib.redirect_stdout(None):  # its banner
+            self._server = viser.ViserServer(HOST, own.port, verbose=False)
         self._stage = Stage(self._server, scene)
         self._panel = Panel(self._server, self._hand.fingers, self, own.gate, own.script)
         self.every(PERIOD, self._draw)
-        print(f"Live view: http://{HOST}:{self._server.get_port()}", flush=True)
+        clear = CLEAR_LINE * sys.stdout.isatty()
+        print(f"{clear}Live view: http://{HOST}:{self._server.get_port()}", flush=True)
 
     def finish(self) -> None:
         with contextlib.redirect_stdout(None):  # or it prints under the summary

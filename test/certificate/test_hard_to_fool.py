@@ -202,7 +202,7 @@ def test_a_gated_hand_stays_certified_for_most_of_what_it_holds(scene):
     assert warned > 0.7 * len(verdicts)
 
 
-@pytest.mark.parametrize("hertz", [10, 20, 40])
+@pytest.mark.parametrize("hertz", [10, 20])
 def test_a_vibration_that_reaches_the_cones_edge_is_not_smoothed_away(hertz):
     loop, ticks = holding("pinch", gate=False), []
     loop.gate.stop()

@@ -7,7 +7,8 @@ from support.bags import write_bag
 from support.commands import grasp_cert
 from support.grasps import pinch
 
-from grasp_cert import Contacts
+from grasp_cert import Contacts, Verdict
+from grasp_cert.ros.bags.events import Events
 
 TICKS = [Contacts.from_arrays([], [], []), pinch(), pinch(4), pinch(mu=-1), pinch(11, mu=None)]
 WITHOUT_ROS = (
@@ -62,3 +63,18 @@ def test_an_unclear_topic_or_a_wrong_file_is_named(tmp_path):
     )
     (tmp_path / "text.mcap").write_text("not a bag")
     assert "not a readable" in grasp_cert("score", tmp_path / "text.mcap").stderr
+
+
+def test_flicker_is_left_out_of_the_events_but_a_lone_alarm_is_not():
+    verdicts = (
+        ["certified", "tighten"] * 50 + ["certified"] * 500 + ["tighten"] + ["certified"] * 200
+    )
+    events = Events()
+    listed = [events.add(0.002 * tick, Verdict(name), "") for tick, name in enumerate(verdicts)]
+    assert [(round(event.time / 0.002), event.verdict) for event in listed if event] == [
+        (0, "certified"),
+        (1, "tighten"),
+        (100, "certified"),
+        (600, "tighten"),
+        (601, "certified"),
+    ]

@@ -1,8 +1,7 @@
-"""A recording's events and plot, in memory that does not grow with its length."""
+"""A recording's plot, in memory that does not grow with its length."""
 
 import math
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,12 +22,6 @@ SHADES = ["white", "#bbf7d0", "#fde68a", "#fca5a5", "#dc2626", "#9ca3af"]
 _RANK = {verdict: rank for rank, verdict in enumerate(SEVERITY)}
 
 
-class Event(NamedTuple):
-    time: float  # s from the first cloud
-    verdict: Verdict
-    reason: str
-
-
 class Timeline:
     """Keeps the least and the most of each series in each bin, so that no spike is lost."""
 
@@ -36,13 +29,11 @@ class Timeline:
         self.count = 0
         self.duration = 0.0
         self._start = math.nan
-        self._verdict: Verdict | None = None
         self._bin_size = 8
         self._pending: list[tuple[float, ...]] = []
         self._bins: list[np.ndarray] = []
 
-    def add(self, score: Score) -> Event | None:
-        """Returns an event if the verdict changed."""
+    def add(self, score: Score) -> None:
         self._start = self._start if self.count else score.time
         self.count, self.duration = self.count + 1, score.time - self._start
         self._pending.append(
@@ -57,8 +48,6 @@ class Timeline:
         )
         if len(self._pending) >= self._bin_size:
             self._close_bin()
-        changed, self._verdict = score.verdict is not self._verdict, score.verdict
-        return Event(self.duration, score.verdict, score.reason) if changed else None
 
     def plot(self, path: Path) -> None:
         from matplotlib.figure import Figure
