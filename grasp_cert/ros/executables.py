@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from grasp_cert.errors import GraspCertError
+from grasp_cert.resources import expanded, writable
 from grasp_cert.ros.graph import BAD_INPUT, NO_ROS
 
 QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -31,7 +32,7 @@ def _run(name: str) -> None:
         print(f"{name}: {NO_ROS} ({error})", file=sys.stderr)
         sys.exit(BAD_INPUT)
     try:
-        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        rclpy.init(args=sys.argv + _log_arguments(), signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
         print(f"{name}: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
@@ -42,6 +43,12 @@ def _run(name: str) -> None:
         sys.exit(BAD_INPUT)
     finally:
         rclpy.try_shutdown()
+
+
+def _log_arguments() -> list[str]:
+    """ROS refuses to start where it cannot keep a log file, such as in a read-only home."""
+    folder = os.environ.get("ROS_LOG_DIR") or f"{os.environ.get('ROS_HOME') or '~/.ros'}/log"
+    return [] if writable(expanded(folder)) else ["--ros-args", "--disable-external-lib-logs"]
 
 
 def _spin(node: Any) -> None:

@@ -104,3 +104,10 @@ def test_a_node_takes_its_core_and_real_time_priority_where_permitted(graph):
     node = graph.processes["gripper_node"].pid
     assert os.sched_getaffinity(node) == {core}
     assert os.sched_getscheduler(node) == (os.SCHED_FIFO if permitted else os.SCHED_OTHER)
+
+
+def test_a_node_starts_where_no_log_can_be_written(graph, monkeypatch):
+    monkeypatch.setenv("ROS_LOG_DIR", "/dev/null/log")
+    graph.start("gripper_node")
+    graph.wait_for_state("waiting", "stale")
+    assert graph.processes["gripper_node"].poll() is None
