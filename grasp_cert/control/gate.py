@@ -49,14 +49,16 @@ class Gate:
         self._repositioned = self._arrived = self._stepped = self._tightened = (
             self._closed_at
         ) = -math.inf
-        self._asked = False
+        self._asked = ""  # the task of the last request
         self._squeezed = False  # since the last request
         self.start_from(hand.open)
 
     def start_from(self, commands: Floats, keep_task: bool = False) -> None:
         """Take over a hand that is at rest at these commands, and drop any task unless it is kept."""
         self._flexion: Floats = self.hand.flexion(commands)
-        if not (keep_task and self._asked):
+        if keep_task and self._asked:  # again from its start, even if it seemed done
+            self._task, self._closed_at = self._asked, math.inf
+        else:
             self._task, self._goal = "follow", self._flexion.copy()
         self._forecast.restart(self._flexion)
 
@@ -67,7 +69,7 @@ class Gate:
                 raise unknown_name("finger", name, self.hand.fingers)
             if not 0 <= flexion <= 1:
                 raise GraspCertError(f"flexion of {name} must be from 0 to 1, not {flexion}")
-        self._accept_request()
+        self._accept_request("follow")
         if self._task != "follow":
             self._goal, self._task = self._flexion.copy(), "follow"
         for index, actuator in enumerate(self.hand.actuators):
@@ -77,17 +79,17 @@ class Gate:
 
     def grasp(self) -> None:
         """Close each finger until it presses with the grip force."""
-        self._accept_request()
+        self._accept_request("grasp")
         self._task, self._closed_at = "grasp", math.inf
 
     def release(self) -> None:
         """Unload gently, then open. It is the only way to let go of a held object."""
-        self._accept_request()
+        self._accept_request("release")
         self._task, self._goal = "release", np.zeros_like(self._goal)
 
     def stop(self) -> None:
         """Freeze until `resume`, and forget the motion that was under way."""
-        self.stopped, self._asked = True, False
+        self.stopped, self._asked = True, ""
         self._task, self._goal = "follow", self._flexion.copy()
 
     def resume(self) -> None:
@@ -139,10 +141,10 @@ class Gate:
         self._forecast.record(self._flexion, now)
         return self.hand.commands(self._flexion)
 
-    def _accept_request(self) -> None:
+    def _accept_request(self, task: str) -> None:
         if self.stopped:
             raise GraspCertError("the hand is stopped; call resume first")
-        self._asked, self._squeezed = True, False
+        self._asked, self._squeezed = task, False
 
     def _why_blind(self, now: float) -> str:
         if self._certificate.verdict is Verdict.UNKNOWN:

@@ -29,6 +29,7 @@ class ActuatorPort:
 
     That report's `frame_id` names the present run. After a reset, commands that still name the
     last run are ignored: they were meant for a hand that is no longer where the gate thinks.
+    So are those of a gate that has heard of no run yet, whose steps may have piled up unseen.
     Whatever follows a slash in a command's `frame_id` is echoed, as its receipt. When a gate's
     commands stop, the port says so on `gripper_state`, since that gate no longer can.
     """
@@ -62,7 +63,8 @@ class ActuatorPort:
 
     def _on_command(self, message: JointState) -> None:
         run, _, receipt = message.header.frame_id.partition("/")
-        if run == self._run or not run.startswith("run_"):
+        from_a_gate = run.startswith("run_") or (not run and receipt.isdecimal())
+        if run == self._run or not from_a_gate:
             self._apply(updated_commands(message, self._names, self._in_force()))
             if receipt:
                 self._receipt, self._gate_due = receipt, time.monotonic() + SILENCE

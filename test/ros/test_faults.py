@@ -201,3 +201,34 @@ def test_the_gate_does_not_pile_up_steps_that_never_arrive(graph):
     count = len(graph.seen["tendon_command"])
     wait_for(lambda: len(graph.seen["tendon_command"]) > count + 30, "commands", meanwhile=unmoved)
     assert list(graph.seen["tendon_command"][-1].position) == [0.1, 0.1]
+
+
+def test_a_gate_that_closed_before_it_found_the_hand_does_not_make_it_leap(graph):
+    graph.watch(JointState, "tendon_command")
+    graph.watch(DiagnosticArray, "grasp_certificate", 1)
+    graph.start("certificate_node", **SCENE)
+    graph.start("gripper_node", **SCENE)
+
+    def untouched():
+        graph.publish("contact_wrenches", cloud(Contacts.from_arrays([], [], [])))
+
+    def closed():
+        return graph.latest("tendon_command").position[0] < 0.058 and (
+            graph.status("gripper_state")[0] != "closing"
+        )
+
+    wait_for(lambda: graph.status("gripper_state")[0] == "idle", "idle", meanwhile=untouched)
+    assert graph.call("grasp").success
+    wait_for(closed, "a fist", meanwhile=untouched)
+    piled_up = graph.seen["tendon_command"][-1]
+    graph.processes["gripper_node"].send_signal(signal.SIGSTOP)
+    graph.watch(JointState, "tendon_state", 1)
+    graph.start("sim_node", **SCENE)
+    graph.latest("tendon_state")
+    for _ in range(25):  # as when discovery carries the commands first
+        graph.publish("tendon_command", piled_up)
+        assert tendons(graph) == [0.1, 0.1]
+    graph.processes["gripper_node"].send_signal(signal.SIGCONT)
+    graph.wait_for_state("holding")
+    time.sleep(0.5)
+    assert float(graph.status("grasp_certificate")[1]["grip_force"]) == pytest.approx(5, abs=0.5)
