@@ -1,6 +1,7 @@
 """Batches worked on in another process, while this one prepares the next."""
 
 import contextlib
+import gc
 import multiprocessing
 import pickle
 import signal
@@ -11,7 +12,7 @@ from typing import Any
 
 from grasp_cert.errors import GraspCertError
 
-BATCH = 250
+BATCH = 500
 
 
 class SecondCore:
@@ -27,6 +28,7 @@ class SecondCore:
     def starmap(self, arguments: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
         """The function's results, in order. At most two batches are held."""
         remaining, waiting = iter(arguments), False
+        gc.freeze()  # or batches set off collections that walk everything imported
         with self._pipe:
             while (batch := list(islice(remaining, BATCH))) or waiting:
                 request = pickle.dumps(batch, pickle.HIGHEST_PROTOCOL)
@@ -43,6 +45,7 @@ class SecondCore:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         self._pipe.close()
         function = make_function()
+        gc.freeze()
         with contextlib.suppress(EOFError, ConnectionError):
             while True:
                 pipe.send([function(*arguments) for arguments in pipe.recv()])
