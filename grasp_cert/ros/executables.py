@@ -63,14 +63,14 @@ def _spin(node: Any) -> None:
     executor.add_node(node)
     rare = threading.Thread(target=_serve, args=(node, executor), daemon=True)
     rare.start()
-    _schedule(node, process.priority, process.cpu)
     # Later collections then have nothing to walk but what the loop itself leaves.
     gc.collect()
     gc.freeze()
     sys.setswitchinterval(0.0005)
     _on_quit(lambda: setattr(node, "running", False))
-    node.get_logger().info("ready")
     try:
+        _schedule(node, process.priority, process.cpu)
+        node.get_logger().info("ready")
         node.loop()
     finally:
         node.running = False
