@@ -64,7 +64,7 @@ def report_on(file: GraspFile, shape: Shape | None, warnings: list[str]) -> Gras
         quality=quality,
         torque_length=grasp.torque_length,
         cone_edges=2 if grasp.planar else grasp.cone_edges,
-        weakest=describe((-weakest).tolist()),
+        weakest=describe(weakest.tolist(), -1),
         weakest_wrench=(0.0 - weakest).tolist(),
         capacity={
             AXES[k]: _capacities(grasp, k) for k in (PLANAR_AXES if grasp.planar else range(6))

@@ -45,9 +45,7 @@ class Holding:
     mean_energy: float  # J, over as much rest as load
     passed_limit: float | None  # share of the ramp, if that was before failure
     passed_while_closing: float | None  # the same, if a closing command was taking effect
-    commanded_past_limit: bool = (
-        False  # and without those last commands it would not have within a frame
-    )
+    commanded_past_limit: bool = False  # and those last commands were the cause
 
 
 @dataclass

@@ -80,20 +80,23 @@ def _scorer(settings: CertificateSettings) -> Callable[..., tuple[Any, ...]]:
     certifier, columns_of = Certifier(settings), attrgetter(*Score._fields[1:])
     hand: HandState | None = None
 
-    def score(time: float, contacts: Contacts | str, change: HandState | bool) -> tuple[Any, ...]:
+    def score(
+        time: float, contacts: Contacts | str, latest: HandState | None, is_new: bool
+    ) -> tuple[Any, ...]:
         nonlocal hand
         if isinstance(contacts, str):
             return time, *columns_of(certifier.unknown(contacts))
-        hand = change if isinstance(change, HandState) else hand
-        return time, *columns_of(certifier.update(contacts, time, hand if change else None))
+        if is_new:  # each batch brings a fresh copy, which the certifier would take for a new state
+            hand = latest
+        return time, *columns_of(certifier.update(contacts, time, hand))
 
     return score
 
 
 def _inputs(
     bag: Bag, topic: str, tracker: HandTracker | None
-) -> Iterator[tuple[float, Contacts | str, HandState | bool]]:
-    """Stamp, contacts or what is wrong with them, and a new hand state or whether the last holds."""
+) -> Iterator[tuple[float, Contacts | str, HandState | None, bool]]:
+    """Stamp, contacts or what is wrong with them, the hand's state, and whether that is new."""
     namespace = topic.rpartition("/")[0]
     listeners = {
         f"{namespace}/{name}": getattr(tracker, f"on_{name}") for name in HAND_TOPICS if tracker
@@ -108,9 +111,8 @@ def _inputs(
             cloud = decoder.cloud(data)
             hand = tracker.state(cloud.header.frame_id, time) if tracker else None
             time = cloud.header.stamp.sec + 1e-9 * cloud.header.stamp.nanosec or time
-            change = True if hand is sent else hand
-            yield time, decode_cloud(cloud, decoder.fields), change if hand and change else False
+            yield time, decode_cloud(cloud, decoder.fields), hand, hand is not sent
             sent = hand
         except GraspCertError as error:
             if source == topic:
-                yield time, str(error), False
+                yield time, str(error), None, False
