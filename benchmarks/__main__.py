@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 from grasp_cert.errors import unknown_name
-from grasp_cert.ros.graph import discovery_environment
+from grasp_cert.ros.discovery import discovery_environment
 
 USUAL = ["quality", "tick", "loop", "demo", "bridge", "commands"]
 ON_REQUEST = ["soak"]

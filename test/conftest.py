@@ -2,7 +2,7 @@ import os
 
 from hypothesis import HealthCheck, settings
 
-from grasp_cert.ros.graph import discovery_environment
+from grasp_cert.ros.discovery import discovery_environment
 
 settings.register_profile(
     "seeded",

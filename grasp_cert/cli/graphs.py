@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from grasp_cert.errors import GraspCertError
+from grasp_cert.ros.discovery import discovery_environment
 from grasp_cert.ros.graph import (
     NO_ROS,
     NodeSpec,
     absolute_namespace,
-    discovery_environment,
     hand_graph,
     parameter_file,
     sim_graph,

@@ -123,15 +123,3 @@ def absolute_namespace(name: str) -> str:
             f"namespace {name!r} must be letters, digits and underscores, with no leading digit"
         )
     return f"/{name}"
-
-
-def discovery_environment(network: bool) -> dict[str, str]:
-    """Variables that keep discovery on this machine, unless `network` leaves it to the user's own.
-
-    A sourced ROS install sets these to reach the subnet, so their presence is no sign of a choice.
-    """
-    if network:
-        return {}
-    if os.environ.get("ROS_DISTRO") == "humble":
-        return {"ROS_LOCALHOST_ONLY": "1"}
-    return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}

@@ -12,13 +12,8 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from grasp_cert.errors import GraspCertError
 from grasp_cert.resources import share
-from grasp_cert.ros.graph import (
-    BAD_INPUT,
-    NodeSpec,
-    absolute_namespace,
-    discovery_environment,
-    parameter_file,
-)
+from grasp_cert.ros.discovery import discovery_environment
+from grasp_cert.ros.graph import BAD_INPUT, NodeSpec, absolute_namespace, parameter_file
 
 Arguments = dict[str, tuple[str | bool | float, str]]  # name: default, description
 

@@ -73,9 +73,14 @@ def test_markers_show_a_cone_and_a_force_for_each_contact(graph):
     graph.start("console_node", scene="pinch")
     graph.start_sim("pinch")
     graph.grasp()
-    lines, verdict = graph.latest("markers").markers
+
+    def held():
+        """The console may find the sim after the gate has."""
+        lines, verdict = graph.latest("markers").markers
+        return verdict.text == "certified\n(simulated)" and lines.points and lines
+
+    lines = wait_for(held, "markers of the certified grasp")
     assert (lines.header.frame_id, len(lines.points), len(lines.colors)) == ("world", 84, 84)
-    assert verdict.text == "certified\n(simulated)"
 
 
 def test_the_page_pulls_the_object_shows_the_grip_rise_and_stops(graph):

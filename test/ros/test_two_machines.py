@@ -1,4 +1,4 @@
-"""The bridge on one host and the rest on another: two network namespaces joined by a veth pair."""
+"""Two hosts: network namespaces joined by a veth pair."""
 
 import os
 import queue
@@ -14,15 +14,19 @@ import pytest
 pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
 
 from support.boards import emulated_config, needs_emulator
-from support.ros import PATIENCE
+from support.commands import GRASP_CERT, ROOT
+from support.ros import PATIENCE, wait_for
 
 from grasp_cert.hardware.config import save_config
+from grasp_cert.ros.discovery import discovery_environment
 from grasp_cert.ros.graph import hand_graph
 from grasp_cert.ros.supervisor import node_command, stop_nodes
 
 AT_THE_HAND = ("emulator_node", "servo_bridge_node")
 # Shared memory would go round the link.
-OVER_THE_LINK = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+OVER_THE_LINK = {"FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+ROS_DEFAULTS = {k: v for k, v in os.environ.items() if k not in discovery_environment(False)}
+README_LISTENER = (ROOT / "README.md").read_text().split("```python")[1].split("```")[0]
 WATCH_THE_KNUCKLE = """
 import rclpy
 from sensor_msgs.msg import JointState
@@ -46,19 +50,19 @@ class Host:
             ["ip", "netns", "exec", self.name, *command.split()], check=True, input=text, text=True
         )
 
-    def start(self, command, **options):
+    def start(self, command, environment=OVER_THE_LINK, **options):
         self.processes.append(
             subprocess.Popen(
                 ["ip", "netns", "exec", self.name, *command],
-                env=os.environ | OVER_THE_LINK,
+                env=ROS_DEFAULTS | environment,
                 stdin=subprocess.DEVNULL,
                 **options,
             )
         )
 
-    def follow(self, command):
+    def follow(self, command, environment=OVER_THE_LINK):
         """Returns a function that waits for a new line with the given words in it."""
-        self.start(command, stdout=subprocess.PIPE, text=True)
+        self.start(command, environment, stdout=subprocess.PIPE, text=True)
         lines, output = queue.Queue(), self.processes[-1].stdout
         threading.Thread(target=lambda: [lines.put(line) for line in output], daemon=True).start()
 
@@ -79,7 +83,6 @@ class Host:
 
 @pytest.fixture
 def hosts():
-    needs_emulator()
     if os.geteuid() or not (shutil.which("ip") and shutil.which("nft")):
         pytest.skip("needs root and the Debian packages iproute2 and nftables")
     pair = Host(), Host()
@@ -101,6 +104,7 @@ def hosts():
 
 
 def test_a_grasp_survives_packet_loss_and_a_cut_link(hosts, tmp_path):
+    needs_emulator()
     hand, workstation = hosts
     for host in hosts:
         host.lose(10)
@@ -121,3 +125,21 @@ def test_a_grasp_survives_packet_loss_and_a_cut_link(hosts, tmp_path):
     for host in hosts:
         host.lose(10)
     console("certified")
+
+
+def test_the_readme_listener_hears_the_demo_from_another_host_only_with_the_network_flag(
+    hosts, tmp_path
+):
+    here, there = hosts
+    demo = [*GRASP_CERT, "demo", "--scene", "pinch", "--no-view"]
+    listener = [sys.executable, "-u", "-c", README_LISTENER]
+    heard = tmp_path / "heard"
+    with heard.open("w") as file:
+        there.start(listener, stdout=file)
+    here.start(demo, {})
+    here.follow(listener, {})(" ")
+    time.sleep(4)  # longer than DDS's announcement period
+    assert not heard.read_text()
+    stop_nodes(here.processes)
+    here.start([*demo, "--network"])
+    wait_for(heard.read_text, "the margin to cross the link")

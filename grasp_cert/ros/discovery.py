@@ -1,0 +1,42 @@
+"""The environment that keeps a graph's DDS traffic on this machine."""
+
+import os
+from importlib.metadata import distributions
+
+from grasp_cert.resources import share
+
+RANGE, PROFILE, RMW = (
+    "ROS_AUTOMATIC_DISCOVERY_RANGE",
+    "FASTDDS_DEFAULT_PROFILES_FILE",
+    "RMW_IMPLEMENTATION",
+)
+FAST_DDS = "rmw_fastrtps_cpp"
+
+
+def discovery_environment(network: bool) -> dict[str, str]:
+    """Variables that keep discovery on this machine, unless `network` leaves it to the user's own.
+
+    A sourced ROS install sets these to reach the subnet, so their presence is no sign of a choice.
+    """
+    if network:
+        return {}
+    if os.environ.get("ROS_DISTRO") == "humble":
+        return {"ROS_LOCALHOST_ONLY": "1"}
+    return _loopback_profile() or {RANGE: "LOCALHOST"}
+
+
+def _loopback_profile() -> dict[str, str]:
+    """LOCALHOST always adds shared memory, whose locks let one frozen process stall the rest.
+
+    A middleware that ignored the profile would reach the subnet, so it is used only with the
+    Fast DDS that it is tested on, and never in place of the user's own choice.
+    """
+    profile = share() / "config" / "loopback.xml"
+    ours = {PROFILE: str(profile), RMW: FAST_DDS}
+    tested = not os.environ.get("ROS_DISTRO") and any(
+        wheel.version.startswith("3.") for wheel in distributions(name="ros-fastdds")
+    )
+    overridden = any(os.environ.get(name, "") not in ("", value) for name, value in ours.items())
+    if overridden or not (tested and os.access(profile, os.R_OK)):
+        return {}
+    return ours | {RANGE: "SYSTEM_DEFAULT", "SKIP_DEFAULT_XML_FILE": "1"}
