@@ -15,7 +15,7 @@ from grasp_cert.certificate.simplex import new_tableau
 from grasp_cert.certificate.statics import follow_load, new_statics, static_load_factor
 from grasp_cert.certificate.survey import Survey
 from grasp_cert.certificate.travel import Travel
-from grasp_cert.certificate.trend import Trend
+from grasp_cert.certificate.trend import Trend, sample_weight
 from grasp_cert.certificate.vectors import Wrench
 
 LOAD_SMOOTHING, FACTOR_SMOOTHING = 0.012, 0.006  # s, before and after the statics
@@ -116,19 +116,14 @@ class LoadGauge:
         What that hides of a jolt or a vibration is added back from the contacts' own `factor`.
         """
         survey, length = self._survey, self._settings.torque_length
-        blend = _blend(dt, LOAD_SMOOTHING) if self._hand else 1.0
+        blend = sample_weight(dt, LOAD_SMOOTHING) if self._hand else 1.0
         smooth = follow_load(self._smooth_load, survey.net, survey.origin, length, blend)
         if hand is not self._hand:
             by_statics = static_load_factor(
                 self._statics, survey, table, hand.linkage, smooth, length, friction
             )
-            blend = _blend(elapsed, FACTOR_SMOOTHING)
+            blend = sample_weight(elapsed, FACTOR_SMOOTHING)
             self._by_statics += blend * (by_statics - self._by_statics)
             self._smoothed += blend * (self._by_contacts(smooth, count, friction) - self._smoothed)
         twice, self._last_factor = min(factor, self._last_factor), factor
         return self._by_statics + max(twice - self._smoothed - NOISE, 0.0)
-
-
-def _blend(dt: float, time_constant: float) -> float:
-    """A new sample's weight. All of it, if `dt` makes no sense."""
-    return -math.expm1(-dt / time_constant) if dt > 0 else 1.0

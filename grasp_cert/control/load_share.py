@@ -1,11 +1,9 @@
 """The part of each finger's force that comes from the load, not from the grip."""
 
-import math
-
 import numpy as np
 
 from grasp_cert.certificate.result import Certificate
-from grasp_cert.certificate.trend import Trend
+from grasp_cert.certificate.trend import Trend, sample_weight
 
 SMOOTHING = 0.02  # s
 SETTLING = 0.2  # s after closing in which the fingers' resting shares are learnt
@@ -28,7 +26,7 @@ class LoadShare:
         """The largest finger force to expect if the load rises until the grasp fails."""
         if len(certificate.finger_forces) < len(self._forces):
             return 0.0
-        blend, elapsed = -math.expm1(-elapsed / SMOOTHING), min(elapsed, SETTLING / 2)
+        blend, elapsed = sample_weight(elapsed, SMOOTHING), min(elapsed, SETTLING / 2)
         present = np.array(certificate.finger_forces[: len(self._forces)])
         self._forces += blend * (present - self._forces)
         self._load_factor += blend * (certificate.load_factor - self._load_factor)
