@@ -1,6 +1,8 @@
 """Finding and opening a serial port, and saying why not."""
 
 import errno
+import tempfile
+import uuid
 from pathlib import Path
 
 import serial
@@ -12,6 +14,12 @@ from grasp_cert.hardware.protocol import BAUD
 AUTO = "auto"
 BY_ID = Path("/dev/serial/by-id")
 PROCESSES = Path("/proc")
+EMULATED = "grasp_cert_emulator_"
+
+
+def emulated_port() -> str:
+    """A fresh path, at which an emulator can create its board's port."""
+    return str(Path(tempfile.gettempdir(), EMULATED + uuid.uuid4().hex[:12]))
 
 
 def candidates() -> list[str]:
@@ -38,6 +46,8 @@ def resolve(port: str) -> str:
 def open_port(port: str) -> serial.Serial:
     """The port, non-blocking and locked against other programs."""
     path = resolve(port)
+    if Path(path).name.startswith(EMULATED) and not Path(path).exists():
+        raise GraspCertError("waiting for the emulator to plug its board in")
     try:
         return serial.Serial(path, BAUD, timeout=0, write_timeout=0, exclusive=True)
     except (OSError, ValueError) as error:

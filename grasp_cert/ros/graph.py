@@ -1,10 +1,7 @@
 """The one description of each graph, for `ros2 launch` and for `grasp-cert` alike."""
 
-import os
 import re
 import sys
-import tempfile
-import uuid
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -59,6 +56,7 @@ def hand_graph(
 ) -> list[NodeSpec]:
     """A servo hand. Its hand file decides where the contacts come from."""
     from grasp_cert.hardware.config import load_config, locate
+    from grasp_cert.hardware.ports import emulated_port
 
     path = locate(config, emulate)
     hand = load_config(path)
@@ -68,7 +66,7 @@ def hand_graph(
     if emulate:
         if hand.board.type != "arduino":
             raise GraspCertError("only the Arduino can be emulated")
-        wiring["port"] = os.path.join(tempfile.gettempdir(), f"grasp_cert_{uuid.uuid4().hex[:12]}")
+        wiring["port"] = emulated_port()
     nodes = [NodeSpec("emulator_node", wiring)] if emulate else []
     nodes.append(NodeSpec("servo_bridge_node", wiring))
     if hand.contacts == "twin":

@@ -34,6 +34,13 @@ def test_candidates_are_listed_when_the_port_is_unclear_or_renumbered(by_id):
             ports.open_port(port)
 
 
+def test_cable_advice_is_for_real_boards_only(by_id):
+    with pytest.raises(GraspCertError, match="does not exist; plug the board in with a cable"):
+        ports.open_port(str(by_id / "gone"))
+    with pytest.raises(GraspCertError, match="waiting for the emulator"):
+        ports.open_port(ports.emulated_port())
+
+
 def test_brltty_is_named(by_id):
     (ports.PROCESSES / "42").mkdir(parents=True)
     (ports.PROCESSES / "42" / "comm").write_text("brltty\n")

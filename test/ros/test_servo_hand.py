@@ -63,7 +63,7 @@ def test_a_reset_or_a_replugged_board_stays_disarmed_until_resume(graph, tmp_pat
     assert not is_closed(graph)
 
     graph.call("emulator/unplug")
-    bridge_says(graph, "does not exist")
+    bridge_says(graph, "waiting for the emulator")
     graph.call("emulator/plug")
     arm(graph)
     graph.call("reset")
