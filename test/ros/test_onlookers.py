@@ -26,6 +26,11 @@ def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_p
     graph.start("certificate_node", scene="cylinder", torque_length=0.04)
     graph.start("gripper_node", scene="cylinder")
     graph.wait_for_state("idle")
+    metadata = tmp_path / "bag" / "metadata.yaml"
+    wait_for(
+        lambda: metadata.exists() and "torque_length" in metadata.read_text(),
+        "the recorder to find the certificate's settings",
+    )
     graph.grasp()
     time.sleep(1.5)
     graph.processes["recorder_node"].kill()
