@@ -11,6 +11,8 @@ RANGE, PROFILE, RMW = (
     "RMW_IMPLEMENTATION",
 )
 FAST_DDS = "rmw_fastrtps_cpp"
+# Each of these can name another machine, whatever the range.
+NO_PEERS = dict.fromkeys(("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS2_EASY_MODE"), "")
 
 
 def discovery_environment(network: bool) -> dict[str, str]:
@@ -20,9 +22,8 @@ def discovery_environment(network: bool) -> dict[str, str]:
     """
     if network:
         return {}
-    if os.environ.get("ROS_DISTRO") == "humble":
-        return {"ROS_LOCALHOST_ONLY": "1"}
-    return _loopback_profile() or {RANGE: "LOCALHOST"}
+    humble = {"ROS_LOCALHOST_ONLY": "1"} if os.environ.get("ROS_DISTRO") == "humble" else {}
+    return NO_PEERS | humble | (_loopback_profile() or {RANGE: "LOCALHOST"})
 
 
 def _loopback_profile() -> dict[str, str]:

@@ -27,6 +27,7 @@ def test_a_node_listens_on_loopback_only_and_shares_no_memory(graph):
 @pytest.mark.parametrize(
     ("name", "value"), [("ROS_DISTRO", "jazzy"), (RMW, "rmw_cyclonedds_cpp"), (PROFILE, "my.xml")]
 )
-def test_any_other_middleware_is_kept_here_by_ros_itself(monkeypatch, name, value):
+def test_any_other_middleware_gets_the_range_that_ros_offers(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
-    assert discovery_environment(network=False) == {RANGE: "LOCALHOST"}
+    chosen = discovery_environment(network=False)
+    assert {name: value for name, value in chosen.items() if value} == {RANGE: "LOCALHOST"}

@@ -46,8 +46,8 @@ class Host:
         self.processes = []
 
     def run(self, command, text=None):
-        subprocess.run(
-            ["ip", "netns", "exec", self.name, *command.split()], check=True, input=text, text=True
+        return subprocess.check_output(
+            ["ip", "netns", "exec", self.name, *command.split()], input=text, text=True
         )
 
     def start(self, command, environment=OVER_THE_LINK, **options):
@@ -66,10 +66,11 @@ class Host:
         lines, output = queue.Queue(), self.processes[-1].stdout
         threading.Thread(target=lambda: [lines.put(line) for line in output], daemon=True).start()
 
-        def expect(*words):
+        def expect(*words, after=lambda: None):
             deadline = time.monotonic() + PATIENCE
             while not lines.empty():
                 lines.get()
+            after()
             while not all(map((line := lines.get(timeout=PATIENCE)).__contains__, words)):
                 assert time.monotonic() < deadline, f"gave up waiting for {words}"
             return line
@@ -77,7 +78,7 @@ class Host:
         return expect
 
     def lose(self, percent):
-        rule = f'table inet loss {{\n chain input {{\n type filter hook input priority 0\n iifname "link0" numgen random mod 101 < {percent} drop\n }}\n}}'
+        rule = f'table inet loss {{\n chain input {{\n type filter hook input priority 0\n iifname "link0" numgen random mod 100 <= {percent - 1} drop\n }}\n}}'
         self.run("nft -f -", f"flush ruleset\n{rule}\n")
 
 
@@ -116,15 +117,10 @@ def test_a_grasp_survives_packet_loss_and_a_cut_link(hosts, tmp_path):
             (hand if spec.executable in AT_THE_HAND else workstation).start(node_command(spec))
     knuckle = hand.follow([sys.executable, "-c", WATCH_THE_KNUCKLE])
     console("pull ", "certified", "holding")
-    for host in hosts:
-        host.lose(100)
-        host.run("nft add rule inet loss input iifname link0 drop")
-    console("unknown", "stale")
+    console("unknown", "stale", after=lambda: [host.lose(100) for host in hosts])
     time.sleep(1.5)  # three times the board's hold time
     assert knuckle().strip() == "closed"
-    for host in hosts:
-        host.lose(10)
-    console("certified")
+    console("certified", after=lambda: [host.lose(10) for host in hosts])
 
 
 def test_the_readme_listener_hears_the_demo_from_another_host_only_with_the_network_flag(
@@ -136,10 +132,12 @@ def test_the_readme_listener_hears_the_demo_from_another_host_only_with_the_netw
     heard = tmp_path / "heard"
     with heard.open("w") as file:
         there.start(listener, stdout=file)
-    here.start(demo, {})
-    here.follow(listener, {})(" ")
-    time.sleep(4)  # longer than DDS's announcement period
-    assert not heard.read_text()
-    stop_nodes(here.processes)
+    wait_for(lambda: "UNCONN" in there.run("ss -uan"), "the far listener")
+    for inherited in ({}, {"ROS_DISTRO": "humble", "ROS_STATIC_PEERS": "10.77.0.2"}):
+        here.start(demo, inherited)
+        here.follow(listener, {})(" ")
+        time.sleep(4)  # longer than DDS's announcement period
+        assert not heard.read_text()
+        stop_nodes(here.processes)
     here.start([*demo, "--network"])
     wait_for(heard.read_text, "the margin to cross the link")
