@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 
+from rclpy.qos import QoSProfile
 from std_msgs.msg import Bool
 
 from grasp_cert.ros.loop import LATCHED, LoopNode
+
+# Each publisher's latch arrives at once, and a `false` must not push a `true` out of the queue.
+EVERY_LATCH = QoSProfile(depth=100, durability=LATCHED.durability)
 
 
 class StopLatch:
@@ -19,7 +23,7 @@ class StopLatch:
         self._node, self._obey = node, obey
         self._publisher = node.create_publisher(Bool, "stopped", LATCHED)
         node.listen(Bool, "stopped", self._hear_live)
-        node.listen(Bool, "stopped", self._hear_latched, LATCHED, quiet=True)
+        node.listen(Bool, "stopped", self._hear_latched, EVERY_LATCH, quiet=True)
 
     def announce(self, stopped: bool) -> None:
         """Stop or resume this node, and tell the others."""

@@ -2,6 +2,7 @@
 
 import array
 import math
+import re
 import signal
 import time
 
@@ -20,17 +21,32 @@ from support.ros import wait_for
 
 from grasp_cert import Contacts
 from grasp_cert.ros.cloud import field_list, pack, written_layout
+from grasp_cert.ros.loop import LATCHED
+from grasp_cert.ros.stop_latch import EVERY_LATCH
 
 SCENE = {"scene": "pinch"}
 
 
-@pytest.fixture
-def held(graph):
+def hold(graph):
     graph.watch(JointState, "tendon_state", 1)
     graph.watch(DiagnosticArray, "grasp_certificate", 1)
     graph.start_sim("pinch")
     graph.grasp()
+    wait_for_still_tendons(graph)
     return graph
+
+
+@pytest.fixture
+def held(graph):
+    return hold(graph)
+
+
+def wait_for_still_tendons(graph):
+    def is_still():
+        recent = [tuple(message.position) for message in graph.seen["tendon_state"][-40:]]
+        return recent.count(tuple(tendons(graph))) == 40
+
+    wait_for(is_still, "the tendons to settle")
 
 
 def tendons(graph):
@@ -39,7 +55,7 @@ def tendons(graph):
 
 def wait_for_verdict(graph, verdict):
     graph.latest("grasp_certificate")
-    wait_for(lambda: graph.status("grasp_certificate")[0] == verdict, verdict)
+    return graph.wait_for_values("grasp_certificate", verdict)
 
 
 def test_the_hand_holds_through_each_frozen_node(held):
@@ -56,11 +72,13 @@ def test_the_hand_holds_through_each_frozen_node(held):
         held.wait_for_state("holding")
         wait_for_verdict(held, "certified")
         assert tendons(held) == before
-    counts = wait_for(
-        lambda: {pair.key: int(pair.value) for pair in held.health("certificate_node").values},
-        "a report",
+    wait_for(
+        lambda: any(
+            pair.key == "dropped" and int(pair.value) > 100
+            for pair in held.health("certificate_node").values
+        ),
+        "the dropped clouds to be counted",
     )
-    assert counts["dropped"] > 100
 
 
 def test_killed_nodes_rejoin_without_a_jump_and_a_stop_outlives_them(held):
@@ -70,9 +88,17 @@ def test_killed_nodes_rejoin_without_a_jump_and_a_stop_outlives_them(held):
     held.start("certificate_node", **SCENE)
     held.wait_for_state("holding")
 
-    held.publish("stopped", Bool(data=True))  # not latched, as from `ros2 topic pub`
+    latched_by = set()
+    held.node.create_subscription(
+        Bool, "stopped", lambda _, info: latched_by.add(info["publisher_gid"]["data"]), EVERY_LATCH
+    )
+    wait_for(
+        lambda: len(latched_by) == 2,
+        "the gate and the sim to latch the stop",
+        # Not latched, as from `ros2 topic pub`.
+        meanwhile=lambda: held.publish("stopped", Bool(data=True)),
+    )
     held.wait_for_state("stopped")
-    time.sleep(0.3)
     held.processes["gripper_node"].kill()
     held.seen["gripper_state"].clear()
     held.start("gripper_node", **SCENE)
@@ -89,33 +115,45 @@ def test_killed_nodes_rejoin_without_a_jump_and_a_stop_outlives_them(held):
     wait_for_verdict(held, "unknown")
 
 
-def test_malformed_goals_commands_and_loads_move_nothing_and_a_reset_opens(held):
-    before = tendons(held)
-    held.processes["gripper_node"].send_signal(signal.SIGSTOP)  # or it would undo a bad command
-    for topic in ("tendon_command", "hand_goal"):
-        for names, positions in (
-            (["thumb"], [math.nan]),
-            (["thumb"], [7.0]),
-            (["index", "toe"], [0.06, 0.06]),
-            (["thumb"], []),
-            (["thumb"] * 2, [0.06] * 2),
-        ):
-            held.publish(topic, JointState(name=names, position=positions))
-            time.sleep(0.05)
-    held.publish("disturbance", WrenchStamped(wrench=Wrench(force=Vector3(x=math.inf))))
-    assert tendons(held) == before
-    held.processes["gripper_node"].send_signal(signal.SIGCONT)
-    time.sleep(0.5)
-    assert tendons(held) == before
+def test_malformed_goals_commands_and_loads_move_nothing_and_a_reset_opens(graph, capfd):
+    held = hold(graph)  # here, so that capfd hears the nodes
+    before, seen = tendons(held), len(held.seen["tendon_state"])
+    log = []
+
+    def wait_for_refusal(cause, message, *topics):
+        def all_refused():
+            log.append(capfd.readouterr().err)
+            return all(re.search(f"{topic} refused: .*{cause}", "".join(log)) for topic in topics)
+
+        wait_for(
+            all_refused, cause, meanwhile=lambda: [held.publish(topic, message) for topic in topics]
+        )
+
+    for cause, names, positions in (
+        ("not finite", ["thumb"], [math.nan]),
+        ("must be from", ["thumb"], [7.0]),
+        ("'toe'", ["index", "toe"], [0.06, 0.06]),
+        ("0 positions", ["thumb"], []),
+        ("twice", ["thumb"] * 2, [0.06] * 2),
+    ):
+        message = JointState(name=names, position=positions)
+        wait_for_refusal(cause, message, "tendon_command", "hand_goal")
+    endless = WrenchStamped(wrench=Wrench(force=Vector3(x=math.inf)))
+    wait_for_refusal("finite", endless, "disturbance")
+    assert all(list(message.position) == before for message in held.seen["tendon_state"][seen:])
     assert held.call("reset").success
     held.wait_for_state("idle")
-    assert tendons(held) == [0.1, 0.1]
+    wait_for(lambda: tendons(held) == [0.1, 0.1], "an open hand")
     held.grasp()
 
 
 def test_a_diverging_sim_gives_unknown_until_reset(held):
-    held.publish("disturbance", WrenchStamped(wrench=Wrench(torque=Vector3(x=1e4, y=1e4, z=3e3))))
-    wait_for(lambda: "diverged" in held.health("sim_node").message, "divergence")
+    twist = WrenchStamped(wrench=Wrench(torque=Vector3(x=1e4, y=1e4, z=3e3)))
+    wait_for(
+        lambda: "diverged" in held.health("sim_node").message,
+        "divergence",
+        meanwhile=lambda: held.publish("disturbance", twist),
+    )
     wait_for_verdict(held, "unknown")
     assert held.call("reset").success
     wait_for_verdict(held, "no_contact")
@@ -230,5 +268,12 @@ def test_a_gate_that_closed_before_it_found_the_hand_does_not_make_it_leap(graph
         assert tendons(graph) == [0.1, 0.1]
     graph.processes["gripper_node"].send_signal(signal.SIGCONT)
     graph.wait_for_state("holding")
-    time.sleep(0.5)
-    assert float(graph.status("grasp_certificate")[1]["grip_force"]) == pytest.approx(5, abs=0.5)
+    wait_for_still_tendons(graph)
+    assert float(wait_for_verdict(graph, "certified")["grip_force"]) == pytest.approx(5, abs=0.5)
+
+
+def test_a_starting_gate_finds_one_latched_stop_among_older_resumes(graph):
+    for index in range(21):
+        graph.node.create_publisher(Bool, "stopped", LATCHED).publish(Bool(data=index == 10))
+    graph.start("gripper_node", **SCENE)
+    graph.wait_for_state("stopped")

@@ -1,6 +1,8 @@
 """Real node processes, and a probe that talks to them over DDS."""
 
+import contextlib
 import os
+import queue
 import subprocess
 import threading
 import time
@@ -127,6 +129,14 @@ class Graph:
         wait_for(lambda: len(self.seen[topic]) > count, topic)
         return self.seen[topic][-1]
 
+    def wait_for_values(self, topic, verdict, **options):
+        """The values of a status with this message, once that is the last."""
+        return wait_for(
+            lambda: (status := self.status(topic))[0] == verdict and status[1],
+            lambda: f"{verdict} on {topic}, not {self.status(topic)}",
+            **options,
+        )
+
     def publish(self, topic, message, qos=10):
         if topic not in self._publishers:
             self._publishers[topic] = self.node.create_publisher(type(message), topic, qos)
@@ -137,12 +147,11 @@ class Graph:
     def call(self, name, kind=Trigger, request=None):
         client = self.node.create_client(kind, name)
         wait_for(client.service_is_ready, f"the service {name}")
+        answers = queue.Queue()
         for _ in range(10):  # a call made during discovery can be lost
-            answered = threading.Event()
-            future = client.call_async(request or kind.Request())
-            future.add_done_callback(lambda _, answered=answered: answered.set())
-            if answered.wait(2):
-                return future.result()
+            client.call_async(request or kind.Request()).add_done_callback(answers.put)
+            with contextlib.suppress(queue.Empty):
+                return answers.get(timeout=2).result()
         raise AssertionError(f"{name} did not answer")
 
     def status(self, topic):
