@@ -27,12 +27,13 @@ def position(graph):
 @pytest.mark.parametrize("gate", [True, False])
 def test_the_gated_hand_keeps_an_object_that_the_ungated_one_loses(graph, gate):
     graph.watch(PoseStamped, "object_pose")
+    graph.watch(JointState, "tendon_command", 1)
     graph.start_sim("cylinder", gate=gate)
     graph.grasp()
     start = position(graph)
     for pull in np.linspace(0, 22, 150):
         graph.publish("disturbance", WrenchStamped(wrench=Wrench(force=Vector3(y=float(pull)))))
-        time.sleep(0.02)
+        graph.latest("tendon_command")  # the ramp waits for a starved gate
     time.sleep(1.0)
     moved = math.dist(position(graph), start)
     assert moved < 0.003 if gate else moved > 0.05
@@ -45,17 +46,16 @@ def test_the_certificate_is_unknown_until_clouds_arrive(graph):
     assert math.isnan(graph.latest("grasp_margin").vector.x)
     assert graph.latest("grasp_certificate").status[0].message == "unknown"
     graph.start("sim_node")
-    wait_for(lambda: graph.status("grasp_certificate")[0] == "no_contact", "a verdict")
-    assert graph.status("grasp_certificate")[1]["basis"] == "simulated"
+    assert graph.wait_for_values("grasp_certificate", "no_contact")["basis"] == "simulated"
 
 
 def test_goals_stop_resume_and_parameters(graph):
     graph.watch(JointState, "tendon_command")
     graph.start_sim("pinch")
-    graph.publish("hand_goal", JointState(name=["index"], position=[0.1]))
     wait_for(
         lambda: list(graph.latest("tendon_command").position) == pytest.approx([0.1, 0.09576]),
         "the goal",
+        meanwhile=lambda: graph.publish("hand_goal", JointState(name=["index"], position=[0.1])),
     )
 
     assert graph.call("stop").success

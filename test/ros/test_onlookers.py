@@ -4,7 +4,6 @@ import csv
 import os
 import shutil
 import socket
-import time
 
 import pytest
 
@@ -20,6 +19,10 @@ from visualization_msgs.msg import MarkerArray
 from grasp_cert.ros.messages import status_values
 
 
+def seconds(message):
+    return message.header.stamp.sec + 1e-9 * message.header.stamp.nanosec
+
+
 def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_path):
     graph.start("recorder_node", scene="cylinder", folder=str(tmp_path / "bag"))
     graph.start("sim_node", scene="cylinder")
@@ -32,25 +35,31 @@ def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_p
         "the recorder to find the certificate's settings",
     )
     graph.grasp()
-    time.sleep(1.5)
+    graph.watch(DiagnosticArray, "grasp_certificate", 1)
+    wait_for(
+        lambda: (
+            sum(m.status[0].message == "certified" for m in graph.seen["grasp_certificate"]) > 1000
+        ),
+        "two seconds of a certified grasp",
+    )
     graph.processes["recorder_node"].kill()
 
     with AnyReader([tmp_path / "bag"]) as reader:
         margins = [c for c in reader.connections if c.topic.endswith("grasp_margin")]
         messages = [reader.deserialize(data, c.msgtype) for c, _, data in reader.messages(margins)]
         verdicts = [c for c in reader.connections if c.topic.endswith("grasp_certificate")]
-        *_, (connection, _, data) = reader.messages(verdicts)
-        last = status_values(reader.deserialize(data, connection.msgtype))
-    live = {
-        m.header.stamp.sec + 1e-9 * m.header.stamp.nanosec: (m.vector.x, m.vector.y, m.vector.z)
-        for m in messages
-    }
+        said = [reader.deserialize(data, c.msgtype) for c, _, data in reader.messages(verdicts)]
+    live = {seconds(m): (m.vector.x, m.vector.y, m.vector.z) for m in messages}
+    values = {seconds(m): status_values(m) for m in said}
     assert grasp_cert("score", tmp_path / "bag", "--csv", tmp_path / "out.csv").returncode == 0
     with (tmp_path / "out.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if float(row["time"]) in live]
     assert sum(row["verdict"] == "certified" for row in rows) > 200
+    scored, last = next(
+        (row, values[float(row["time"])]) for row in reversed(rows) if float(row["time"]) in values
+    )
     assert last["load_method"] == "statics"
-    assert float(rows[-1]["load_factor"]) == pytest.approx(float(last["load_factor"]), abs=0.01)
+    assert float(scored["load_factor"]) == pytest.approx(float(last["load_factor"]), abs=0.01)
     for row in rows:
         assert (float(row["margin"]), float(row["stored_energy"])) == live[float(row["time"])][:2]
     # Where the work budget ran out, Q depends on which clouds came before.
@@ -68,9 +77,9 @@ def test_two_hands_in_two_namespaces_do_not_hear_each_other(graph):
         graph.grasp()
         assert graph.call("stop").success
         assert list(other.latest("tendon_command").position) == [0.1, 0.1]
-        assert other.latest("grasp_certificate").status[0].message == "no_contact"
+        other.wait_for_values("grasp_certificate", "no_contact")
         other.grasp()
-        assert graph.status("gripper_state")[0] == "stopped"
+        graph.wait_for_state("stopped")
 
 
 def test_markers_show_a_cone_and_a_force_for_each_contact(graph):

@@ -45,7 +45,7 @@ def arm(graph):
 def grasp(graph):
     graph.wait_for_state("idle")
     graph.grasp()
-    wait_for(lambda: graph.status("grasp_certificate")[0] == "certified", "a certified grasp")
+    return graph.wait_for_values("grasp_certificate", "certified")
 
 
 def is_closed(graph):
@@ -54,8 +54,7 @@ def is_closed(graph):
 
 def test_a_reset_or_a_replugged_board_stays_disarmed_until_resume(graph, tmp_path):
     start(graph, tmp_path)
-    grasp(graph)
-    assert graph.status("grasp_certificate")[1]["basis"] == "assumed_load"
+    assert grasp(graph)["basis"] == "assumed_load"
     graph.call("emulator/reset_board")
     bridge_says(graph, "the grasp is lost: the board reset")
     wait_for(lambda: not is_closed(graph), "the hand to go limp")
@@ -81,8 +80,7 @@ def test_with_the_bridge_killed_the_firmware_holds_and_then_lets_go(graph, tmp_p
 
 def test_the_twin_certifies_as_simulated(graph, tmp_path):
     start(graph, tmp_path, contacts="twin")
-    grasp(graph)
-    assert graph.status("grasp_certificate")[1]["basis"] == "simulated"
+    assert grasp(graph)["basis"] == "simulated"
 
 
 def test_fingertip_wrenches_are_placed_and_count_as_measured(graph, tmp_path):
@@ -92,9 +90,6 @@ def test_fingertip_wrenches_are_placed_and_count_as_measured(graph, tmp_path):
             graph.publish(f"fingertips/{finger}/wrench", WrenchStamped(wrench=Wrench(force=force)))
 
     start(graph, tmp_path, contacts="wrenches")
-    wait_for(
-        lambda: graph.status("grasp_certificate")[0] == "change_grasp", "a verdict", meanwhile=press
-    )
-    values = graph.status("grasp_certificate")[1]
+    values = graph.wait_for_values("grasp_certificate", "change_grasp", meanwhile=press)
     assert (values["basis"], float(values["force/ring"])) == ("measured", pytest.approx(1))
-    wait_for(lambda: graph.status("grasp_certificate")[0] == "unknown", "the silence to be noticed")
+    graph.wait_for_values("grasp_certificate", "unknown")
