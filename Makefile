@@ -31,8 +31,16 @@ lint: install
 	$(BIN)/lint-imports
 
 # A sourced ROS install brings pytest plugins of its own, made for an older pytest.
+PYTEST := OPENBLAS_NUM_THREADS=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest -p xdist.plugin
+
+# The nodes in test/ros run in real time, so those tests get the machine to themselves.
 test: lint
-	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest $(ARGS)
+ifdef ARGS
+	$(PYTEST) $(ARGS)
+else
+	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist worksteal --ignore test/ros
+	$(PYTEST) test/ros
+endif
 
 bench: install
 	$(BIN)/python -m benchmarks $(ARGS)

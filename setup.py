@@ -73,6 +73,7 @@ setup(
         "view": ["viser>=1.1", "mjviser"],
         "test": [
             "pytest",
+            "pytest-xdist",
             "hypothesis",
             "ruff",
             "mypy",

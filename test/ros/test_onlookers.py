@@ -36,12 +36,9 @@ def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_p
     )
     graph.grasp()
     graph.watch(DiagnosticArray, "grasp_certificate", 1)
-    wait_for(
-        lambda: (
-            sum(m.status[0].message == "certified" for m in graph.seen["grasp_certificate"]) > 1000
-        ),
-        "two seconds of a certified grasp",
-    )
+    graph.wait_for_values("grasp_certificate", "certified")
+    held_from = seconds(graph.latest("grasp_certificate"))
+    wait_for(lambda: seconds(graph.latest("grasp_certificate")) > held_from + 3, "3 s of holding")
     graph.processes["recorder_node"].kill()
 
     with AnyReader([tmp_path / "bag"]) as reader:
@@ -121,7 +118,7 @@ def test_the_page_pulls_the_object_shows_the_grip_rise_and_stops(graph):
     ]
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=browser_path, args=flags)
-        page = browser.new_page(viewport={"width": 700, "height": 800})
+        page = browser.new_page(viewport={"width": 700, "height": 800}, device_scale_factor=0.25)
         page.set_default_timeout(120_000)
         page.goto(f"http://127.0.0.1:{port}")
 
