@@ -102,7 +102,10 @@ def test_the_page_pulls_the_object_shows_the_grip_rise_and_stops(graph):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     graph.start("view_node", scene="pinch", port=port)
-    graph.start_sim("pinch")
+    graph.start("sim_node", scene="pinch", rate=200.0)  # leaves time for the browser
+    graph.start("certificate_node", scene="pinch")
+    graph.start("gripper_node", scene="pinch")
+    graph.wait_for_state("idle")
     graph.grasp()
 
     def is_serving():
@@ -118,9 +121,9 @@ def test_the_page_pulls_the_object_shows_the_grip_rise_and_stops(graph):
     ]
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=browser_path, args=flags)
-        page = browser.new_page(viewport={"width": 700, "height": 800}, device_scale_factor=0.25)
+        page = browser.new_page(viewport={"width": 700, "height": 800})
         page.set_default_timeout(120_000)
-        page.goto(f"http://127.0.0.1:{port}")
+        page.goto(f"http://127.0.0.1:{port}/?fixedDpr=0.25")  # fewer pixels to draw on the CPU
 
         def grip():
             return float(page.locator("#status").get_by_text("Grip ").first.inner_text().split()[1])
