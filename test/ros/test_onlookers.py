@@ -25,10 +25,7 @@ def seconds(message):
 
 def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_path):
     graph.start("recorder_node", scene="cylinder", folder=str(tmp_path / "bag"))
-    graph.start("sim_node", scene="cylinder")
-    graph.start("certificate_node", scene="cylinder", torque_length=0.04)
-    graph.start("gripper_node", scene="cylinder")
-    graph.wait_for_state("idle")
+    graph.start_sim("cylinder", certificate={"torque_length": 0.04})
     metadata = tmp_path / "bag" / "metadata.yaml"
     wait_for(
         lambda: metadata.exists() and "torque_length" in metadata.read_text(),
@@ -102,10 +99,7 @@ def test_the_page_pulls_the_object_shows_the_grip_rise_and_stops(graph):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     graph.start("view_node", scene="pinch", port=port)
-    graph.start("sim_node", scene="pinch", rate=200.0)  # leaves time for the browser
-    graph.start("certificate_node", scene="pinch")
-    graph.start("gripper_node", scene="pinch")
-    graph.wait_for_state("idle")
+    graph.start_sim("pinch", sim={"rate": 200.0})  # leaves time for the browser
     graph.grasp()
 
     def is_serving():

@@ -94,11 +94,11 @@ class Graph:
         assert "Traceback" not in said
         return said
 
-    def start_sim(self, scene, **gripper):
-        self.start("sim_node", scene=scene)
-        self.start("certificate_node", scene=scene)
+    def start_sim(self, scene, sim=None, certificate=None, **gripper):
+        self.start("sim_node", scene=scene, **(sim or {}))
+        self.start("certificate_node", scene=scene, **(certificate or {}))
         self.start("gripper_node", scene=scene, **gripper)
-        self.wait_for_state("idle", "ungated")
+        self.wait_for_state("idle" if gripper.get("gate", True) else "ungated")
 
     def start_graph(self, nodes):
         """All but the console, whose part the test plays."""
