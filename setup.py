@@ -70,7 +70,7 @@ setup(
     ],
     extras_require={
         "ros": [f"ros-{name}; {HAS_ROS_WHEELS}" for name in ["rclpy[fastrtps]", *MESSAGES]],
-        "view": ["viser>=1.1", "mjviser"],
+        "view": ["viser>=1.1", "mjviser", "websockets>=13"],
         "test": [
             "pytest",
             "pytest-xdist",

@@ -39,7 +39,6 @@ from grasp_cert.scene import load_scene
 from grasp_cert.terminal import CLEAR_LINE
 from grasp_cert.view.glyphs import contact_lines
 
-HOST = "127.0.0.1"  # the page can move the hand, so it is never offered to a network
 PERIOD, IDLE_PERIOD = 1 / 15, 0.5  # s between frames, with and without a browser
 STALE = 0.7  # s
 NICENESS = 10
@@ -59,9 +58,8 @@ class ViewNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("view_node")
         os.nice(NICENESS)  # the control loop comes first
-        import viser
-
         from grasp_cert.view.panel import Panel
+        from grasp_cert.view.server import HOST, start_server
         from grasp_cert.view.stage import Stage
 
         own = declare(self, ViewNodeSettings())
@@ -85,8 +83,7 @@ class ViewNode(LoopNode):
             name: self.create_client(SetParameters, f"{name}/set_parameters")
             for name in ("gripper_node", "console_node")
         }
-        with contextlib.redirect_stdout(None):  # its banner
-            self._server = viser.ViserServer(HOST, own.port, verbose=False)
+        self._server = start_server(own.port)
         self._stage = Stage(self._server, scene)
         self._panel = Panel(self._server, self._hand.fingers, self, own.gate, own.script)
         self.every(PERIOD, self._draw)
