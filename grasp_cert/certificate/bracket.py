@@ -53,6 +53,21 @@ def bracket(
     return lower, upper, rank(wrenches, count, polytope.matrix, state.scale)
 
 
+@kernel
+def span_rank(wrenches: Floats, count: int, scratch: Floats) -> int:
+    """Dimension of the space that the first `count` wrenches span. `scratch` is (7, 6)."""
+    return rank(wrenches, count, scratch, _largest_entry(wrenches, count))
+
+
+@helper
+def _largest_entry(wrenches: Floats, count: int) -> float:
+    largest = 0.0
+    for index in range(count):
+        for k in range(DIM):
+            largest = max(largest, abs(wrenches[index, k]))
+    return largest
+
+
 @helper
 def _prefer_mean_direction(polytope: Polytope, wrenches: Floats, count: int) -> None:
     """Without closure many directions prove it. Where the contacts all push one way, name that."""
@@ -67,10 +82,7 @@ def _prefer_mean_direction(polytope: Polytope, wrenches: Floats, count: int) -> 
 @helper
 def _load(polytope: Polytope, wrenches: Floats, count: int) -> None:
     state = polytope.state[0]
-    scale = 0.0
-    for index in range(count):
-        for k in range(DIM):
-            scale = max(scale, abs(wrenches[index, k]))
+    scale = _largest_entry(wrenches, count)
     for index in range(count):
         jitter = wrench_at(polytope.jitter[index])
         store6(polytope.points[index], plus6(wrench_at(wrenches[index]), JITTER * scale, jitter))

@@ -6,8 +6,8 @@ import numpy as np
 
 from grasp_cert.arrays import Floats
 from grasp_cert.certificate.body_strain import BodyStrain
-from grasp_cert.certificate.bracket import bracket
-from grasp_cert.certificate.cones import store_generators
+from grasp_cert.certificate.bracket import bracket, span_rank
+from grasp_cert.certificate.cones import move_torque_origin, store_generators
 from grasp_cert.certificate.contacts import (
     BASES,
     FIELDS,
@@ -72,19 +72,13 @@ class Certifier:
         except GraspCertError as error:
             return self.unknown(str(error))
         settings, survey = self.settings, self._survey
-        take_survey(
-            survey,
-            table,
-            contacts.frame == OBJECT_FRAME,
-            settings.torque_length,
-            settings.min_force,
-        )
+        take_survey(survey, table, settings.torque_length, settings.min_force)
         totals = Totals(*survey.totals.item(0))
         count, assumed = totals.contacts, totals.unobserved > 0
         self._follow(contacts, table, count, assumed, dt)
         friction = self._friction.scale * (1 - settings.mu_uncertainty)
-        lower, upper, rank = self._quality(count)
-        closed = rank == 6 and upper > 0 and self._gauge.is_closed(count, friction, lower)
+        lower, upper, rank, central = self._quality(count, contacts.frame == OBJECT_FRAME)
+        closed = rank == 6 and self._gauge.is_closed(count, friction, central)
         load = self._load(table, totals, friction, hand, dt)
         self._friction_needed = load.factor * friction if closed else math.nan
         if hand and hand.repositioning:
@@ -180,13 +174,17 @@ class Certifier:
             all_slide = by_position and slid > SLIDING * dt > 0
             self._friction.update(self._survey, table, all_slide, self._friction_needed, dt)
 
-    def _quality(self, count: int) -> tuple[float, float, int]:
+    def _quality(self, count: int, about_origin: bool) -> tuple[float, float, int, float]:
+        """Bounds on Q, the rank, and a lower bound on Q about the centroid."""
         if not count:
-            return 0.0, 0.0, 0
-        generators = store_generators(
-            self._wrenches, self._survey.cones, count, self.settings.cone_edges
-        )
-        return bracket(self._polytope, self._wrenches, generators, self.settings.facet_budget, True)
+            return 0.0, 0.0, 0, 0.0
+        settings, wrenches = self.settings, self._wrenches
+        generators = store_generators(wrenches, self._survey.cones, count, settings.cone_edges)
+        rank = span_rank(wrenches, generators, self._polytope.matrix)
+        arm = self._survey.origin * about_origin / settings.torque_length
+        move_torque_origin(wrenches, generators, tuple(arm.tolist()))
+        lower, upper, _ = bracket(self._polytope, wrenches, generators, settings.facet_budget, True)
+        return lower, upper, rank, lower / (1 + math.hypot(*arm))
 
     def _load(
         self, table: Floats, totals: Totals, friction: float, hand: HandState | None, dt: float

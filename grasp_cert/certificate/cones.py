@@ -92,6 +92,14 @@ def store_generators(wrenches: Floats, cones: Floats, count: int, edges: int) ->
     return written
 
 
+@kernel
+def move_torque_origin(wrenches: Floats, count: int, arm: Vector) -> None:
+    """Take torques about a new origin, from which the old one lies at `arm` torque lengths."""
+    for index in range(count):
+        wrench = wrench_at(wrenches[index])
+        store6(wrenches[index], plus6(wrench, 1.0, (0.0, 0.0, 0.0) + cross(arm, wrench[:3])))
+
+
 @helper
 def furthest_wrench(cone: Floats, direction: Wrench, friction: float) -> Wrench:
     """The wrench of the round cone that reaches furthest along a direction, with μ scaled."""

@@ -139,15 +139,16 @@ def contact_wrench(row: Floats, origin: Vector, length: float) -> Wrench:
 
 
 @kernel
-def take_survey(
-    survey: Survey, table: Floats, about_origin: bool, length: float, min_force: float
-) -> None:
-    """Fill `survey` from a completed table. `length` is the torque length."""
+def take_survey(survey: Survey, table: Floats, length: float, min_force: float) -> None:
+    """Fill `survey` from a completed table. `length` is the torque length.
+
+    Torques are about the contacts' centroid, so no result depends on the frame's origin.
+    """
     totals = survey.totals[0]
     totals.contacts = totals.basis = totals.unobserved = 0
     totals.twist_used = totals.error = 0.0
     totals.friction_limit = totals.friction_used = totals.grip = 0.0
-    origin = (0.0, 0.0, 0.0) if about_origin else _centroid(table, min_force)
+    origin = _centroid(table, min_force)
     survey.origin[0], survey.origin[1], survey.origin[2] = origin
     net = ZERO
     for index in range(len(table)):
