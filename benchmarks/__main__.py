@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-from grasp_cert.errors import unknown_name
+from grasp_cert.core.errors import unknown_name
 from grasp_cert.ros.discovery import discovery_environment
 
 USUAL = ["quality", "tick", "loop", "demo", "bridge", "commands"]

@@ -11,8 +11,8 @@ from std_msgs.msg import Bool
 from support.boards import emulated_config
 
 from benchmarks.report import show, spread
-from grasp_cert.hardware.config import save_config
-from grasp_cert.hardware.emulator import Cable, EmulatedBoard, missing_tools
+from grasp_cert.files.hand_file import save_config
+from grasp_cert.hardware.drivers.emulator import Cable, EmulatedBoard, missing_tools
 from grasp_cert.ros.graph import NodeSpec, parameter_file
 from grasp_cert.ros.supervisor import start_node, stop_nodes
 

@@ -9,7 +9,7 @@ from support.grasps import random_grasp, ring_grasp, wrenches_of
 
 from benchmarks.report import show, spread, time_each
 from grasp_cert import ferrari_canny
-from grasp_cert.arrays import Floats
+from grasp_cert.core.arrays import Floats
 
 GRASPS = {3: 200, 5: 200, 8: 100, 16: 40, 32: 15}  # contacts: how many grasps
 

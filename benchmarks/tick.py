@@ -8,7 +8,7 @@ from support.grasps import loaded_wrenches, recorded_grasp
 
 from benchmarks.report import show, spread, time_each
 from grasp_cert import Certifier, ferrari_canny
-from grasp_cert.scene import load_scene, scene_names
+from grasp_cert.files.scene import load_scene, scene_names
 
 STEADY_TICKS = 10  # for which the number of contacts has not changed
 

@@ -6,15 +6,15 @@ The names in `__all__` are the public API; every submodule is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.errors import GraspCertError
 
 if TYPE_CHECKING:
     from grasp_cert.certificate.certifier import Certifier
-    from grasp_cert.certificate.contacts import Contacts
-    from grasp_cert.certificate.quality import ferrari_canny
-    from grasp_cert.certificate.result import Certificate, Verdict
-    from grasp_cert.certificate.settings import CertificateSettings
+    from grasp_cert.core.certificate import Certificate, Verdict
+    from grasp_cert.core.certificate_settings import CertificateSettings
+    from grasp_cert.core.contacts import Contacts
     from grasp_cert.design.check import GraspReport, check_grasp
+    from grasp_cert.wrench.quality import ferrari_canny
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,14 +31,14 @@ __all__ = [
 
 # Loaded on first use, so that a process which only drives servos never imports numba.
 _HOMES = {
-    "Certificate": "certificate.result",
-    "CertificateSettings": "certificate.settings",
+    "Certificate": "core.certificate",
+    "CertificateSettings": "core.certificate_settings",
     "Certifier": "certificate.certifier",
-    "Contacts": "certificate.contacts",
+    "Contacts": "core.contacts",
     "GraspReport": "design.check",
     "check_grasp": "design.check",
-    "Verdict": "certificate.result",
-    "ferrari_canny": "certificate.quality",
+    "Verdict": "core.certificate",
+    "ferrari_canny": "wrench.quality",
 }
 
 

@@ -1,1 +1,1 @@
-"""What a set of contacts proves about a grasp. Needs only NumPy, SciPy and numba."""
+"""One grasp followed in time: load, statics, friction, ledger and verdict."""

@@ -7,7 +7,7 @@ held: the arm carries F - k∞x, and has lost the energy that goes with that fal
 
 import math
 
-from grasp_cert.certificate.settings import CertificateSettings
+from grasp_cert.core.certificate_settings import CertificateSettings
 
 HELD = 1e-4  # m/s; slower squeezing counts as a held position
 

@@ -4,11 +4,17 @@ import math
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
 from grasp_cert.certificate.body_strain import BodyStrain
-from grasp_cert.certificate.bracket import bracket, span_rank
-from grasp_cert.certificate.cones import move_torque_origin, store_generators
-from grasp_cert.certificate.contacts import (
+from grasp_cert.certificate.friction import SLIDING, FrictionEstimate
+from grasp_cert.certificate.ledger import contact_energy, tendons_from_forces
+from grasp_cert.certificate.load import Load, LoadGauge
+from grasp_cert.certificate.pads import PRESSING, follow_pads, new_pads
+from grasp_cert.certificate.survey import FAULTS, Totals, complete, new_survey, take_survey
+from grasp_cert.certificate.verdict import judge
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.contacts import (
     BASES,
     FIELDS,
     MAX_CONTACTS,
@@ -18,18 +24,12 @@ from grasp_cert.certificate.contacts import (
     UNLABELLED,
     Contacts,
 )
-from grasp_cert.certificate.friction import SLIDING, FrictionEstimate
-from grasp_cert.certificate.hand_state import HandState, Linkage
-from grasp_cert.certificate.ledger import contact_energy, tendons_from_forces
-from grasp_cert.certificate.load import Load, LoadGauge
-from grasp_cert.certificate.pads import PRESSING, follow_pads, new_pads
-from grasp_cert.certificate.polytope import new_polytope
-from grasp_cert.certificate.result import Certificate, Verdict
-from grasp_cert.certificate.settings import CertificateSettings
-from grasp_cert.certificate.survey import FAULTS, Totals, complete, new_survey, take_survey
-from grasp_cert.certificate.verdict import judge
-from grasp_cert.certificate.wording import describe
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.model.hand_state import HandState, Linkage
+from grasp_cert.wrench.bracket import bracket, span_rank
+from grasp_cert.wrench.cones import move_torque_origin, store_generators
+from grasp_cert.wrench.polytope import new_polytope
+from grasp_cert.wrench.wording import describe
 
 MAX_FACETS = 60_000
 OUTSIDE_CONES = 1.15  # Σ|f_t| over Σ μ f_n that neither noise nor a higher μ explains

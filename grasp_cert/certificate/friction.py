@@ -6,11 +6,11 @@ less friction than they have, so until the grasp has settled a brief slide count
 
 import math
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate import contacts as column
-from grasp_cert.certificate.jit import kernel
 from grasp_cert.certificate.survey import Survey, normal_force
-from grasp_cert.certificate.vectors import norm3, plus3, vector_at
+from grasp_cert.core import contacts as column
+from grasp_cert.core.arrays import Floats
+from grasp_cert.wrench.jit import kernel
+from grasp_cert.wrench.vectors import norm3, plus3, vector_at
 
 SLIDING = 0.005  # m/s; slower is creep
 FIRM = 0.25  # of the mean normal force; lighter contacts are mostly noise

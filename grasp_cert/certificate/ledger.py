@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.contacts import DEPTH, ENERGY, ENVIRONMENT, FINGER, FORCE_ERROR
-from grasp_cert.certificate.jit import kernel
-from grasp_cert.certificate.settings import CertificateSettings
 from grasp_cert.certificate.survey import normal_force
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.contacts import DEPTH, ENERGY, ENVIRONMENT, FINGER, FORCE_ERROR
+from grasp_cert.wrench.jit import kernel
 
 # U / (F δ). One half bounds any convex law.
 SHARE_OF_F_DELTA = {"linear": 1 / 2, "hertz": 2 / 5}

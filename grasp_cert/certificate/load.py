@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.assumed_load import worst_load_factor
-from grasp_cert.certificate.capacity import ROWS, TOLERANCE, load_factor, stays_closed
-from grasp_cert.certificate.contacts import MAX_FINGERS
-from grasp_cert.certificate.hand_state import HandState
-from grasp_cert.certificate.settings import CertificateSettings
-from grasp_cert.certificate.simplex import new_tableau
 from grasp_cert.certificate.statics import follow_load, new_statics, static_load_factor
 from grasp_cert.certificate.survey import Survey
 from grasp_cert.certificate.travel import Travel
-from grasp_cert.certificate.trend import Trend, sample_weight
-from grasp_cert.certificate.vectors import Wrench
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.contacts import MAX_FINGERS
+from grasp_cert.core.filters import Trend, sample_weight
+from grasp_cert.model.hand_state import HandState
+from grasp_cert.wrench.capacity import ROWS, TOLERANCE, load_factor, stays_closed
+from grasp_cert.wrench.simplex import new_tableau
+from grasp_cert.wrench.vectors import Wrench
+from grasp_cert.wrench.worst_case import worst_load_factor
 
 LOAD_SMOOTHING, FACTOR_SMOOTHING = 0.012, 0.006  # s, before and after the statics
 NOISE = 0.15  # of the load factor; the most that smoothing may hide for two ticks running

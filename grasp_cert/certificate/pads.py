@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate import contacts as column
-from grasp_cert.certificate.contacts import MAX_FINGERS, PALM, UNLABELLED
-from grasp_cert.certificate.jit import helper, kernel
 from grasp_cert.certificate.survey import Survey, normal_force
-from grasp_cert.certificate.vectors import Vector, dot3, norm3, plus3, scaled3, vector_at
+from grasp_cert.core import contacts as column
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.contacts import MAX_FINGERS, PALM, UNLABELLED
+from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.wrench.vectors import Vector, dot3, norm3, plus3, scaled3, vector_at
 
 # Columns: centre of pressure, normal force as a vector, tangential force, and Σ f_n.
 CENTRE, PUSH, DRAG, PRESSING = 0, 3, 6, 9

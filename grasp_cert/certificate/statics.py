@@ -17,13 +17,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate import contacts as column
-from grasp_cert.certificate.capacity import MISMATCH_COST, NUDGE
-from grasp_cert.certificate.cones import furthest_wrench
-from grasp_cert.certificate.hand_state import Linkage
-from grasp_cert.certificate.jit import helper, kernel
-from grasp_cert.certificate.simplex import (
+from grasp_cert.certificate.survey import Survey, contact_wrench
+from grasp_cert.core import contacts as column
+from grasp_cert.core.arrays import Floats
+from grasp_cert.model.hand_state import Linkage
+from grasp_cert.wrench.capacity import MISMATCH_COST, NUDGE
+from grasp_cert.wrench.cones import furthest_wrench
+from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.wrench.simplex import (
     Tableau,
     new_tableau,
     objective,
@@ -31,8 +32,7 @@ from grasp_cert.certificate.simplex import (
     start_row,
     unit_column,
 )
-from grasp_cert.certificate.survey import Survey, contact_wrench
-from grasp_cert.certificate.vectors import (
+from grasp_cert.wrench.vectors import (
     Vector,
     Wrench,
     cross,

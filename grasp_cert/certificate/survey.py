@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grasp_cert.arrays import Floats, Integers
-from grasp_cert.certificate import contacts as column
-from grasp_cert.certificate.cones import store_cone, usual_reference, wrench_of
-from grasp_cert.certificate.contacts import ENVIRONMENT, MAX_CONTACTS, MAX_FINGERS, PALM, UNLABELLED
-from grasp_cert.certificate.jit import helper, kernel
-from grasp_cert.certificate.vectors import (
+from grasp_cert.core import contacts as column
+from grasp_cert.core.arrays import Floats, Integers
+from grasp_cert.core.contacts import ENVIRONMENT, MAX_CONTACTS, MAX_FINGERS, PALM, UNLABELLED
+from grasp_cert.wrench.cones import store_cone, usual_reference, wrench_of
+from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.wrench.vectors import (
     ZERO,
     Vector,
     Wrench,

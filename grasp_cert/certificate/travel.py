@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate import contacts as column
-from grasp_cert.certificate.hand_state import HandState, Linkage
-from grasp_cert.certificate.jit import kernel
 from grasp_cert.certificate.survey import Survey, normal_force
-from grasp_cert.certificate.vectors import (
+from grasp_cert.core import contacts as column
+from grasp_cert.core.arrays import Floats
+from grasp_cert.model.hand_state import HandState, Linkage
+from grasp_cert.wrench.jit import kernel
+from grasp_cert.wrench.vectors import (
     dot3,
     into_frame,
     norm3,

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from grasp_cert.certificate.result import Certificate, Verdict
-from grasp_cert.certificate.settings import CertificateSettings
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.certificate_settings import CertificateSettings
 
 
 def judge(

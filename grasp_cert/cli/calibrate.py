@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grasp_cert.errors import GraspCertError, unknown_name
+from grasp_cert.core.errors import GraspCertError, unknown_name
 
 
 def calibrate(
@@ -23,15 +23,15 @@ def calibrate(
     only: Annotated[str, typer.Option(metavar="NAME", help="Just this finger.")] = "",
 ) -> None:
     """Calibrate a servo hand, step by step."""
-    from grasp_cert.hardware.calibration import Calibration
-    from grasp_cert.hardware.config import (
+    from grasp_cert.files.hand_file import (
         load_config,
         locate,
         save_config,
         shipped_file,
         users_file,
     )
-    from grasp_cert.terminal import Terminal
+    from grasp_cert.hardware.calibration import Calibration
+    from grasp_cert.view.terminal import Terminal
 
     path = locate(str(config)) if config else users_file()
     before = load_config(path if path.exists() else shipped_file())

@@ -12,7 +12,7 @@ from rich import box
 from rich.table import Table
 
 from grasp_cert.cli.output import console
-from grasp_cert.errors import GraspCertError, unknown_name
+from grasp_cert.core.errors import GraspCertError, unknown_name
 
 if TYPE_CHECKING:
     from grasp_cert.design.check import GraspReport
@@ -70,7 +70,7 @@ def _check_one(
 ) -> "GraspReport | str":
     """The report, or what is wrong with the file."""
     from grasp_cert.design.check import report_on
-    from grasp_cert.design.grasp_file import load_grasp_file
+    from grasp_cert.files.grasp_file import load_grasp_file
 
     try:
         file, warnings = load_grasp_file(path, units, torque_length)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.errors import GraspCertError
 from grasp_cert.ros.discovery import discovery_environment
 from grasp_cert.ros.graph import (
     NO_ROS,
@@ -47,7 +47,7 @@ def demo(
     network: Network = False,
 ) -> None:
     """Run the simulated hand: it closes, holds against a rising pull, and releases."""
-    from grasp_cert.scene import load_scene
+    from grasp_cert.files.scene import load_scene
 
     ConsoleNodeSettings(duration=duration)
     loaded = load_scene(scene)
@@ -56,7 +56,7 @@ def demo(
     elif record:
         raise GraspCertError(f"--record needs ROS. {NO_ROS}")
     else:
-        from grasp_cert.studies.lockstep_demo import run_demo
+        from grasp_cert.cli.lockstep_demo import run_demo
 
         print(f"{NO_ROS}\nRunning the same controller in lockstep, with no topics.", flush=True)
         run_demo(loaded, gate, duration)

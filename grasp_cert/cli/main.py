@@ -6,7 +6,7 @@ import sys
 import typer
 
 from grasp_cert.cli import calibrate, check, graphs, reproduce, score, trials
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.errors import GraspCertError
 from grasp_cert.ros.graph import BAD_INPUT
 
 app = typer.Typer(

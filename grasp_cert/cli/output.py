@@ -7,8 +7,8 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
-from grasp_cert.errors import GraspCertError
-from grasp_cert.resources import writable
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.resources import writable
 
 Item = TypeVar("Item")
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from grasp_cert.cli.output import output_folder, with_progress
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.errors import GraspCertError
 
 
 def score(
@@ -42,10 +42,10 @@ def score(
     ] = True,
 ) -> None:
     """Run the certificate over a recording, and list the changes of verdict. It needs no ROS."""
-    from grasp_cert.ros.bags.events import Events
-    from grasp_cert.ros.bags.reader import Bag
-    from grasp_cert.ros.bags.scoring import contacts_topic, score_bag
-    from grasp_cert.ros.bags.timeline import Timeline
+    from grasp_cert.bags.events import Events
+    from grasp_cert.bags.reader import Bag
+    from grasp_cert.bags.scoring import contacts_topic, score_bag
+    from grasp_cert.bags.timeline import Timeline
 
     if csv_file and (csv_file.is_dir() or csv_file.suffix in (".png", ".mcap", ".db3", ".yaml")):
         raise GraspCertError(f"--csv needs the name of a CSV file, not {csv_file}")

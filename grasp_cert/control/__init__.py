@@ -1,1 +1,1 @@
-"""The gate: from goals and certificates to actuator commands."""
+"""The gate, its link to the actuators, and the controller that joins it to the certificate."""

@@ -5,11 +5,11 @@ from collections import deque
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.result import Certificate
 from grasp_cert.control.load_share import LoadShare
-from grasp_cert.errors import GraspCertError
-from grasp_cert.hand import Hand
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.hand import Hand
 
 FRAME = 0.02  # s between a hobby servo's pulses
 PEAK_MEMORY = 1.0  # s

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.control.forecast import Forecast
-from grasp_cert.control.settings import GateSettings
-from grasp_cert.errors import GraspCertError, unknown_name
-from grasp_cert.hand import Hand
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.errors import GraspCertError, unknown_name
+from grasp_cert.core.gate_settings import GateSettings
+from grasp_cert.core.hand import Hand
 
 LONGEST_STEP = 0.02  # s; a late tick does not earn a larger step
 TOUCH = 0.1  # N; a finger that presses less is free

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grasp_cert.certificate.result import Certificate
-from grasp_cert.certificate.trend import Trend, sample_weight
+from grasp_cert.core.certificate import Certificate
+from grasp_cert.core.filters import Trend, sample_weight
 
 SMOOTHING = 0.02  # s
 SETTLING = 0.2  # s after closing in which the fingers' resting shares are learnt

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from grasp_cert.certificate.wording import describe
 from grasp_cert.design.advice import Advice, best_new_contact
 from grasp_cert.design.grasp import PLANAR_AXES, UP, Grasp
-from grasp_cert.design.grasp_file import GraspFile, load_grasp_file
 from grasp_cert.design.roll import Roll, Rolling, analyse_roll
 from grasp_cert.design.shapes import Shape
 from grasp_cert.design.window import HERTZ_HOLDS_BELOW, Pad, Window, grip_window, relaxed_shares
-from grasp_cert.files import validate
+from grasp_cert.files.grasp_file import GraspFile, load_grasp_file
+from grasp_cert.files.reading import validate
+from grasp_cert.wrench.wording import describe
 
 AXES = ("force_x", "force_y", "force_z", "torque_x", "torque_y", "torque_z")
 LARGEST_LIKELY = 1.0  # m from the contacts' centroid

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from grasp_cert.core.errors import GraspCertError
 from grasp_cert.design.check import GraspReport
 from grasp_cert.design.grasp import Grasp
 from grasp_cert.design.shapes import Shape
-from grasp_cert.errors import GraspCertError
 
 LABELS = ("fx", "fy", "fz", "τx/L", "τy/L", "τz/L")
 MM = 1000

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.capacity import MAX_LOAD_FACTOR, ROWS, load_factor
-from grasp_cert.certificate.cones import SECOND, store_cones, store_generators, usual_references
-from grasp_cert.certificate.quality import Quality, analyse
-from grasp_cert.certificate.simplex import new_tableau
+from grasp_cert.core.arrays import Floats
+from grasp_cert.wrench.capacity import MAX_LOAD_FACTOR, ROWS, load_factor
+from grasp_cert.wrench.cones import SECOND, store_cones, store_generators, usual_references
+from grasp_cert.wrench.quality import Quality, analyse
+from grasp_cert.wrench.simplex import new_tableau
 
 PLANAR_AXES = [0, 1, 5]  # fx, fy and mz among the six
 UP = np.array([0.0, 0.0, 1.0])

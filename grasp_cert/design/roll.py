@@ -13,12 +13,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.cones import ALONG_X
-from grasp_cert.certificate.quality import ferrari_canny
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.errors import GraspCertError
 from grasp_cert.design.grasp import UP, Grasp
 from grasp_cert.design.shapes import Patch, Shape
-from grasp_cert.errors import GraspCertError
+from grasp_cert.wrench.cones import ALONG_X
+from grasp_cert.wrench.quality import ferrari_canny
 
 RELATIVE_GAP, ABSOLUTE_GAP = 0.02, 3e-4  # between the bound and the least Q found
 NARROWEST = math.radians(0.002)

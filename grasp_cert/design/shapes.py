@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.errors import GraspCertError
 
 MAX_TRIANGLES = 50_000
 MAX_MESH_BYTES = 20_000_000

@@ -1,1 +1,1 @@
-"""Servos, their boards and their sensors. Imports neither MuJoCo nor numba."""
+"""The bridge to real servos, and their calibration. Imports neither MuJoCo nor numba."""

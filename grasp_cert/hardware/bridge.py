@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.result import Certificate, Verdict
-from grasp_cert.errors import GraspCertError
-from grasp_cert.hand import Hand
-from grasp_cert.hardware.backend import Backend
-from grasp_cert.hardware.config import HandConfig
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.hand import Hand
+from grasp_cert.files.hand_file import HandConfig
+from grasp_cert.hardware.drivers.driver import Backend
 from grasp_cert.hardware.stall_guard import StallGuard
 
 LONGEST_STEP = 0.02  # s; a late tick does not earn a larger step

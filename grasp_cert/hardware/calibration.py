@@ -7,12 +7,12 @@ from typing import Protocol
 
 from pydantic import ValidationError
 
-from grasp_cert.errors import GraspCertError
-from grasp_cert.hardware.backend import Backend
-from grasp_cert.hardware.config import HandConfig
-from grasp_cert.hardware.force_sensor import ForceSensor
-from grasp_cert.hardware.protocol import FULL_SCALE
-from grasp_cert.hardware.servo import NEUTRAL, Servo
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.files.hand_file import HandConfig
+from grasp_cert.files.sensor_entry import ForceSensor
+from grasp_cert.files.servo_entry import NEUTRAL, Servo
+from grasp_cert.hardware.drivers.driver import Backend
+from grasp_cert.hardware.drivers.protocol import FULL_SCALE
 
 SG90_TRAVEL = (500, 2400)  # µs
 JOG = {"a": -10, "d": 10, "A": -50, "D": 50}  # µs

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.hardware.config import Limits
+from grasp_cert.core.arrays import Floats
+from grasp_cert.files.hand_file import Limits
 
 BACK_OFF_SPEED = 0.01  # m/s
 COOLING = 0.5  # s of stall time earned back by each second of rest

@@ -1,1 +1,1 @@
-"""Thin ROS 2 nodes around the plain objects. No other package imports rclpy."""
+"""The only user of rclpy: the loop, parameters, graphs and nodes."""

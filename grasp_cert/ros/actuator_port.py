@@ -10,8 +10,8 @@ from rclpy.duration import Duration
 from rclpy.qos import QoSProfile
 from sensor_msgs.msg import JointState
 
-from grasp_cert.arrays import Floats
 from grasp_cert.control.gate import GateState
+from grasp_cert.core.arrays import Floats
 from grasp_cert.ros.loop import LATCHED, LoopNode
 from grasp_cert.ros.messages import gate_state_message, header_now, joint_message, updated_commands
 

@@ -3,7 +3,7 @@
 import os
 from importlib.metadata import distributions
 
-from grasp_cert.resources import share
+from grasp_cert.core.resources import share
 
 RANGE, PROFILE, RMW = (
     "ROS_AUTOMATIC_DISCOVERY_RANGE",

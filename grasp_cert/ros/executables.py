@@ -8,8 +8,8 @@ import threading
 from importlib import import_module
 from typing import Any
 
-from grasp_cert.errors import GraspCertError
-from grasp_cert.resources import expanded, writable
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.resources import expanded, writable
 from grasp_cert.ros.graph import BAD_INPUT, NO_ROS
 
 QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -37,7 +37,7 @@ def _run(name: str) -> None:
         print(f"{name}: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
     try:
-        _spin(import_module(f"grasp_cert.ros.{name}").create())
+        _spin(import_module(f"grasp_cert.ros.nodes.{name}").create())
     except GraspCertError as error:
         print(f"{name}: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from grasp_cert.errors import GraspCertError
-from grasp_cert.resources import expanded, share
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.resources import expanded, share
 
 BAD_INPUT = 2  # a node that exits with this code ends the whole graph
 NO_ROS = 'ROS 2 was not found. Source a ROS 2 install, or add the wheels: pip install ".[ros]"'
@@ -55,8 +55,8 @@ def hand_graph(
     config: str, emulate: bool, duration: float, view: bool = False, record: str = ""
 ) -> list[NodeSpec]:
     """A servo hand. Its hand file decides where the contacts come from."""
-    from grasp_cert.hardware.config import load_config, locate
-    from grasp_cert.hardware.ports import emulated_port
+    from grasp_cert.files.hand_file import load_config, locate
+    from grasp_cert.hardware.drivers.ports import emulated_port
 
     path = locate(config, emulate)
     hand = load_config(path)

@@ -4,10 +4,10 @@ from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
 from sensor_msgs.msg import JointState
 
-from grasp_cert.certificate.hand_state import HandState
-from grasp_cert.ros.hand_tracker import HandTracker
+from grasp_cert.files.scene import Scene
+from grasp_cert.model.hand_state import HandState
 from grasp_cert.ros.loop import LATCHED, LoopNode
-from grasp_cert.scene import Scene
+from grasp_cert.wire.observer import HandTracker
 
 
 class HandFeed:

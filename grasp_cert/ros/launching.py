@@ -10,8 +10,8 @@ from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from grasp_cert.errors import GraspCertError
-from grasp_cert.resources import share
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.resources import share
 from grasp_cert.ros.discovery import discovery_environment
 from grasp_cert.ros.graph import BAD_INPUT, NodeSpec, absolute_namespace, parameter_file
 

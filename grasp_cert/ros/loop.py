@@ -19,7 +19,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_srvs.srv import Trigger
 
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.errors import GraspCertError
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 LONGEST_SLEEP = 0.1  # s, so that a request to quit is noticed

@@ -6,11 +6,11 @@ from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from grasp_cert.certificate.contacts import OBJECT_FRAME
-from grasp_cert.certificate.result import Certificate
-from grasp_cert.ros.cloud import decode_cloud
+from grasp_cert.core.certificate import Certificate
+from grasp_cert.core.contacts import OBJECT_FRAME
 from grasp_cert.ros.loop import Feed, LoopNode
 from grasp_cert.view.glyphs import contact_lines
+from grasp_cert.wire.cloud import decode_cloud
 
 LINE_WIDTH, TEXT_HEIGHT, TEXT_ABOVE = 0.0005, 0.012, 0.09  # m
 

@@ -24,12 +24,12 @@ from rclpy.node import Node
 from sensor_msgs.msg import JointState, PointCloud2, PointField
 from std_msgs.msg import Header
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.contacts import Contacts
-from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.control.gate import GateState
-from grasp_cert.errors import GraspCertError, unknown_name
-from grasp_cert.ros.cloud import field_list, pack, written_layout
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.contacts import Contacts
+from grasp_cert.core.errors import GraspCertError, unknown_name
+from grasp_cert.wire.cloud import field_list, pack, written_layout
 
 OK, WARN, ERROR, STALE = (
     DiagnosticStatus.OK,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grasp_cert.settings import Settings, number, option
+from grasp_cert.core.settings import Settings, number, option
 
 DEFAULT_SCENE = "cylinder"
 _SCENE = "Name of a shipped scene, or path of a scene file"

@@ -11,9 +11,9 @@ from rcl_interfaces.msg import (
     SetParametersResult,
 )
 
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.settings import SettingsT, Spec
 from grasp_cert.ros.loop import LoopNode
-from grasp_cert.settings import SettingsT, Spec
 
 
 def declare(

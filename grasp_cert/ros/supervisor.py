@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from grasp_cert.ros.graph import BAD_INPUT, NodeSpec, parameter_file
-from grasp_cert.terminal import CLEAR_LINE
+from grasp_cert.view.terminal import CLEAR_LINE
 
 PR_SET_PDEATHSIG = 1
 LOG_FORMAT = "RCUTILS_CONSOLE_OUTPUT_FORMAT"

@@ -1,1 +1,1 @@
-"""MuJoCo scenes, their contacts and the servo model."""
+"""MuJoCo stepped: the simulator, its contacts, and the models of servos and sensors."""

@@ -5,11 +5,13 @@ import math
 import mujoco
 import numpy as np
 
-from grasp_cert.arrays import Floats, Integers
-from grasp_cert.certificate import contacts as column
-from grasp_cert.certificate.contacts import FIELDS, OPTIONAL, Contacts
-from grasp_cert.certificate.jit import helper, kernel
-from grasp_cert.certificate.vectors import (
+from grasp_cert.core import contacts as column
+from grasp_cert.core.arrays import Floats, Integers
+from grasp_cert.core.contacts import FIELDS, OPTIONAL, Contacts
+from grasp_cert.core.hand import Hand
+from grasp_cert.model.scene_model import OBJECT, SceneModel
+from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.wrench.vectors import (
     Vector,
     into_frame,
     plus3,
@@ -17,8 +19,6 @@ from grasp_cert.certificate.vectors import (
     turned_back,
     vector_at,
 )
-from grasp_cert.hand import Hand
-from grasp_cert.sim.model import OBJECT, SceneModel
 
 _GIVEN = frozenset(OPTIONAL)
 # Columns of the copy of MuJoCo's contact structs, which numba cannot read in place.

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
+from grasp_cert.core.arrays import Floats
 
 FRAME = 0.02  # s between pulses
 HORN_RADIUS = 0.0135  # m

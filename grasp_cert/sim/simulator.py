@@ -7,13 +7,13 @@ from collections.abc import Callable
 import mujoco
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.contacts import FINGER, OBJECT_FRAME, Contacts
-from grasp_cert.errors import GraspCertError
-from grasp_cert.scene import Scene
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.contacts import FINGER, OBJECT_FRAME, Contacts
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.files.scene import Scene
+from grasp_cert.model.hand_model import SAME_FRAME
+from grasp_cert.model.scene_model import load_model
 from grasp_cert.sim.contact_reader import ContactReader
-from grasp_cert.sim.hand_model import SAME_FRAME
-from grasp_cert.sim.model import load_model
 from grasp_cert.sim.servo import Sg90
 
 # MuJoCo's own handler writes a log file into the working folder.

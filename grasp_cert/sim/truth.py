@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.contacts import ENERGY, ENVIRONMENT, FINGER, FORCE, NORMAL, Contacts
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.contacts import ENERGY, ENVIRONMENT, FINGER, FORCE, NORMAL, Contacts
 from grasp_cert.sim.simulator import Simulator
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate import contacts as column
-from grasp_cert.certificate.contacts import Contacts
-from grasp_cert.scene import load_scene
+from grasp_cert.core import contacts as column
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.contacts import Contacts
+from grasp_cert.files.scene import load_scene
 from grasp_cert.sim.simulator import WORLD_FRAME, Simulator
 from grasp_cert.studies.lockstep import Sensors
 

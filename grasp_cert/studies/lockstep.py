@@ -3,16 +3,16 @@
 from collections import deque
 from collections.abc import Callable
 
-from grasp_cert.arrays import Floats
 from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.certificate.contacts import Contacts
-from grasp_cert.certificate.hand_state import HandState
-from grasp_cert.certificate.result import Certificate
 from grasp_cert.control.gate import Gate
-from grasp_cert.errors import GraspCertError
-from grasp_cert.scene import Scene
-from grasp_cert.sim.fitting import fitted
-from grasp_cert.sim.hand_model import HandModel
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate
+from grasp_cert.core.contacts import Contacts
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.files.scene import Scene
+from grasp_cert.model.hand_model import HandModel
+from grasp_cert.model.hand_state import HandState
+from grasp_cert.model.rehearsal import fitted
 from grasp_cert.sim.simulator import Simulator
 
 TICK = 0.002  # s

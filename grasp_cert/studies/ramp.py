@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
+from grasp_cert.core.arrays import Floats
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.studies.lockstep import TICK, Lockstep
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.contacts import MU, Contacts
-from grasp_cert.certificate.result import Certificate, Verdict
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.contacts import MU, Contacts
+from grasp_cert.core.errors import GraspCertError
 from grasp_cert.sim.servo import FRAME
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force, normal_forces, stored_energy

@@ -1,1 +1,1 @@
-"""The live view in the browser, and the lines that show contacts."""
+"""What people see: the browser, the terminal, and the lines that show contacts."""

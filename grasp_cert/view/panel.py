@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 import viser
 
-from grasp_cert.arrays import Floats
-from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.control.gate import GateState
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, Verdict
 
 HISTORY = 150  # samples
 COLOURS = {

@@ -12,7 +12,7 @@ import viser
 import websockets.asyncio.server
 from websockets.http11 import Request, Response
 
-from grasp_cert.errors import GraspCertError
+from grasp_cert.core.errors import GraspCertError
 
 HOST = "127.0.0.1"
 # Any port, because an SSH tunnel may start from another one.

@@ -7,9 +7,9 @@ import numpy as np
 import viser
 from mjviser import ViserMujocoScene
 
-from grasp_cert.arrays import Floats
-from grasp_cert.scene import Scene
-from grasp_cert.sim.model import load_model
+from grasp_cert.core.arrays import Floats
+from grasp_cert.files.scene import Scene
+from grasp_cert.model.scene_model import load_model
 
 HAND_OPACITY = 0.55  # so that the cones inside the fingers show
 OUT_OF_SIGHT = 100.0  # m

@@ -10,7 +10,7 @@ from support.grasps import pinch
 from support.rigs import holding, scene_with
 
 from grasp_cert import CertificateSettings, Certifier, Contacts
-from grasp_cert.certificate.contacts import MU
+from grasp_cert.core.contacts import MU
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force, stored_energy
 from grasp_cert.studies.lockstep import Lockstep, Sensors

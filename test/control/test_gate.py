@@ -3,9 +3,9 @@ import pytest
 from support.rigs import holding, scene_with, true_grip
 
 from grasp_cert import GraspCertError
-from grasp_cert.certificate.contacts import SLIP
-from grasp_cert.certificate.result import Certificate, Verdict
 from grasp_cert.control.load_share import LoadShare
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.contacts import SLIP
 from grasp_cert.studies.lockstep import Lockstep
 from grasp_cert.studies.ramp import displacement, ramp
 

@@ -13,9 +13,9 @@ from support.commands import ROOT, grasp_cert
 from support.grasps import wrenches_of
 
 from grasp_cert import GraspCertError, check_grasp, ferrari_canny
-from grasp_cert.design.grasp_file import GraspFile
 from grasp_cert.design.roll import Rolling, analyse_roll
 from grasp_cert.design.shapes import Mesh, Solid
+from grasp_cert.files.grasp_file import GraspFile
 
 EXAMPLES = ROOT / "examples"
 SOFT_PINCH = yaml.safe_load((EXAMPLES / "soft_pinch.yaml").read_text())

@@ -5,8 +5,8 @@ import pytest
 from support.boards import ArduinoBench, armed_bridge, emulated_config, run
 
 from grasp_cert import Certificate, GraspCertError, Verdict
+from grasp_cert.files.hand_file import load_config, shipped_file
 from grasp_cert.hardware.bridge import Bridge
-from grasp_cert.hardware.config import load_config, shipped_file
 
 OPEN = {0: 2100, 1: 850, 2: 900, 3: 2150, 4: 880}
 DIRECTIONS = {0: -1, 1: 1, 2: 1, 3: -1, 4: 1}

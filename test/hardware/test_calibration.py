@@ -4,8 +4,8 @@ import pytest
 from support.boards import ArduinoBench, emulated_config
 
 from grasp_cert import GraspCertError
+from grasp_cert.files.hand_file import load_config, save_config, shipped_file
 from grasp_cert.hardware.calibration import Calibration
-from grasp_cert.hardware.config import load_config, save_config, shipped_file
 
 
 class Script:

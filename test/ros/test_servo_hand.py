@@ -12,7 +12,7 @@ from sensor_msgs.msg import JointState
 from support.boards import emulated_config, needs_emulator
 from support.ros import wait_for
 
-from grasp_cert.hardware.config import save_config
+from grasp_cert.files.hand_file import save_config
 from grasp_cert.ros.graph import hand_graph
 
 

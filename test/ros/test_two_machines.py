@@ -17,7 +17,7 @@ from support.boards import emulated_config, needs_emulator
 from support.commands import GRASP_CERT, ROOT
 from support.ros import PATIENCE, wait_for
 
-from grasp_cert.hardware.config import save_config
+from grasp_cert.files.hand_file import save_config
 from grasp_cert.ros.discovery import discovery_environment
 from grasp_cert.ros.graph import hand_graph
 from grasp_cert.ros.supervisor import node_command, stop_nodes

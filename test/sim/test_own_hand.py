@@ -6,9 +6,9 @@ import mujoco
 import numpy as np
 import pytest
 
-from grasp_cert.certificate.contacts import ENVIRONMENT, FINGER
-from grasp_cert.resources import share
-from grasp_cert.scene import load_scene
+from grasp_cert.core.contacts import ENVIRONMENT, FINGER
+from grasp_cert.core.resources import share
+from grasp_cert.files.scene import load_scene
 from grasp_cert.sim.truth import grip_force
 from grasp_cert.studies.lockstep import Lockstep
 from grasp_cert.studies.ramp import ramp

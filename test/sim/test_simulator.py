@@ -4,8 +4,8 @@ import pytest
 from support.rigs import holding
 
 from grasp_cert import GraspCertError
-from grasp_cert.certificate.contacts import DEPTH, ENERGY, FINGER, SLIP
-from grasp_cert.scene import load_scene
+from grasp_cert.core.contacts import DEPTH, ENERGY, FINGER, SLIP
+from grasp_cert.files.scene import load_scene
 from grasp_cert.sim.servo import Sg90
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.studies.ramp import displacement, ramp, turn_gravity

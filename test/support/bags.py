@@ -4,7 +4,7 @@ import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from grasp_cert.ros.cloud import field_list, pack, written_layout
+from grasp_cert.wire.cloud import field_list, pack, written_layout
 
 STORE = get_typestore(Stores.ROS2_JAZZY)
 CLOUD = "sensor_msgs/msg/PointCloud2"

@@ -6,16 +6,16 @@ import os
 import pytest
 
 from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.certificate.contacts import ASSUMED_LOAD
 from grasp_cert.control.gate import Gate
-from grasp_cert.hardware.arduino import Arduino
+from grasp_cert.core.contacts import ASSUMED_LOAD
+from grasp_cert.files.hand_file import load_config, locate
 from grasp_cert.hardware.bridge import Bridge
-from grasp_cert.hardware.config import load_config, locate
-from grasp_cert.hardware.emulator import EmulatedBoard, missing_tools
-from grasp_cert.hardware.pca9685 import Pca9685
-from grasp_cert.sim.fingertips import Fingertips, read_resistors
+from grasp_cert.hardware.drivers.arduino import Arduino
+from grasp_cert.hardware.drivers.emulator import EmulatedBoard, missing_tools
+from grasp_cert.hardware.drivers.pca9685 import Pca9685
+from grasp_cert.sensing.fingertips import Fingertips, read_resistors
+from grasp_cert.sim.emulated_hand import EmulatedHand
 from grasp_cert.sim.simulator import Simulator
-from grasp_cert.studies.emulated_hand import EmulatedHand
 
 TICK = 0.002
 

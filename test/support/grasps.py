@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from grasp_cert import Contacts
-from grasp_cert.scene import load_scene
+from grasp_cert.files.scene import load_scene
 from grasp_cert.studies.lockstep import Lockstep
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.spatial import ConvexHull, QhullError
 
-from grasp_cert.arrays import Floats
+from grasp_cert.core.arrays import Floats
 
 
 def qhull_quality(wrenches: Floats) -> float:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grasp_cert import CertificateSettings
-from grasp_cert.control.settings import GateSettings
+from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.ros import node_settings as own
 
 NODES = {

@@ -1,6 +1,6 @@
 """Lockstep loops that already hold their object."""
 
-from grasp_cert.scene import load_scene
+from grasp_cert.files.scene import load_scene
 from grasp_cert.studies.lockstep import Lockstep
 
 

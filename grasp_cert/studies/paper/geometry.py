@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from grasp_cert.certificate.quality import ferrari_canny
 from grasp_cert.design.grasp import Grasp
-from grasp_cert.design.grasp_file import GraspFile
 from grasp_cert.design.roll import Rolling, analyse_roll
 from grasp_cert.design.shapes import Solid
 from grasp_cert.design.window import Pad, grip_window
+from grasp_cert.files.grasp_file import GraspFile
 from grasp_cert.studies.paper.finding import Finding, Row
+from grasp_cert.wrench.quality import ferrari_canny
 
 CUBE = "A cube of half-width 22 mm, L = 60 mm, μ = 1, 8 edges, μ_torsion = 3 mm, contacts at the face centres +x, −x, +y, −y. It is one fit of many."
 CUBE_GRASPS = {2: "Two fingers", 3: "Three fingers", 4: "Four contacts"}

@@ -5,7 +5,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from grasp_cert.scene import load_scene
+from grasp_cert.files.scene import load_scene
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force
 from grasp_cert.studies.lockstep import TICK, Lockstep

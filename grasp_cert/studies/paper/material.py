@@ -6,11 +6,11 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from grasp_cert.arrays import Floats
 from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.certificate.contacts import Contacts
-from grasp_cert.certificate.result import Certificate
-from grasp_cert.certificate.settings import CertificateSettings
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.contacts import Contacts
 from grasp_cert.studies.paper.finding import Finding, Row
 
 SIDE, YOUNG, SQUEEZE, SQUEEZE_TIME = 0.045, 5e4, 0.006, 1.5  # m, Pa, m, s

@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from grasp_cert.errors import unknown_name
+from grasp_cert.core.errors import unknown_name
 from grasp_cert.studies.paper import geometry, holding, material
 from grasp_cert.studies.paper.finding import Finding
 

@@ -1,0 +1,95 @@
+"""Messages from a bag, one at a time, as far as it can be read."""
+
+import json
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from mcap.records import Channel, Message, Schema
+from mcap.stream_reader import StreamReader
+from rosbags.rosbag2 import Reader
+
+from grasp_cert.bags.writer import CUSTOM_KEY, VERSION
+from grasp_cert.core.errors import GraspCertError
+
+
+class Bag:
+    """A rosbag2 folder, or one .mcap or .db3 file. `damage` says why reading ended early, if it did."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise GraspCertError(f"there is no bag at {path}")
+        self.damage = ""
+        self.types: dict[str, str] = {}
+        self.counts: dict[str, int] = {}
+        self.recorded_with: dict[str, Any] = {}
+        self._files = (
+            sorted(path.glob("*.mcap"), key=lambda file: (len(file.name), file.name))
+            if path.is_dir()
+            else [path]
+        )
+        self._reader: Any = None
+        try:
+            self._open(path)
+        except GraspCertError:
+            raise
+        except Exception as error:  # rosbags passes on whatever its storage raises
+            self._reader, self.counts = None, {}
+            for topic, _, _ in self._salvage():
+                self.counts[topic] = self.counts.get(topic, 0) + 1
+            if not self.counts:
+                raise GraspCertError(
+                    f"{path} is not a readable MCAP or db3 bag; it may be cut off: {error}"
+                ) from None
+
+    def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
+        """Topic, time of recording in nanoseconds, and CDR bytes."""
+        if self._reader is None:
+            yield from (message for message in self._salvage() if message[0] in topics)
+            return
+        try:
+            for connection, time, data in self._reader.messages(
+                [c for c in self._reader.connections if c.topic in topics]
+            ):
+                yield connection.topic, time, data
+        except Exception as error:
+            self.damage = f"the bag is damaged or cut off ({error})"
+
+    def _open(self, path: Path) -> None:
+        if (
+            not (path / "metadata.yaml").exists()
+            and len(databases := list(path.glob("*.db3"))) == 1
+        ):
+            path = databases[0]
+        self._reader = Reader(path)
+        self._reader.open()
+        for connection in self._reader.connections:
+            self.types[connection.topic] = connection.msgtype
+            self.counts[connection.topic] = (
+                self.counts.get(connection.topic, 0) + connection.msgcount
+            )
+        self.recorded_with = json.loads(
+            (self._reader.storage.metadata.custom or {}).get(CUSTOM_KEY, "{}")
+        )
+        if self.recorded_with.get("version", VERSION) != VERSION:
+            raise GraspCertError(
+                f"{path} was recorded in version {self.recorded_with['version']}, and this release reads version {VERSION}"
+            )
+
+    def _salvage(self) -> Iterator[tuple[str, int, bytes]]:
+        """Read MCAP files from their start, with no use of the index that a cut has lost."""
+        for file in self._files:
+            schemas: dict[int, str] = {}
+            topics: dict[int, str] = {}
+            try:
+                with file.open("rb") as stream:
+                    for record in StreamReader(stream).records:
+                        if isinstance(record, Message):
+                            yield topics[record.channel_id], record.log_time, record.data
+                        elif isinstance(record, Schema):
+                            schemas[record.id] = record.name
+                        elif isinstance(record, Channel):
+                            topics[record.id] = record.topic
+                            self.types[record.topic] = schemas.get(record.schema_id, "")
+            except Exception:
+                self.damage = f"{file.name} is cut off or damaged"

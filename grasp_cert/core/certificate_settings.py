@@ -1,0 +1,73 @@
+"""What the certificate assumes and which limits it checks."""
+
+from dataclasses import dataclass
+
+from grasp_cert.core.contacts import BASES
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.settings import Settings, number, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class CertificateSettings(Settings):
+    """The certificate node's parameters, under the same names."""
+
+    crush_force: float = number(10.0, "N", 0.01, 1e5, "Limit on each finger's normal force")
+    energy_budget: float = number(0.15, "J", 1e-6, 1e4, "Limit on the stored energy")
+    mu: float = number(0.5, "", 0, 10, "Friction coefficient where a cloud gives none")
+    mu_torsion: float = number(0.0, "m", 0, 1, "Torsional friction where a cloud gives none")
+    mu_uncertainty: float = number(0.1, "", 0, 0.9, "Share by which true friction may be lower")
+    force_error: float = number(0.0, "N", 0, 1e3, "Force error bound where a cloud gives none")
+    basis: str = option("measured", "What the forces rest on where a cloud does not say", BASES)
+    assumed_load: float = number(
+        1.0,
+        "N",
+        0,
+        1e5,
+        "Where shear is unobserved: the worst force, weight included, in any direction",
+    )
+    assumed_torque: float = number(
+        0.0, "N m", 0, 1e4, "Where shear is unobserved: the worst torque, about any axis"
+    )
+    contact_stiffness: float = number(
+        5000.0, "N/m", 1, 1e9, "Least contact stiffness, where a cloud gives no depth or energy"
+    )
+    contact_law: str = option(
+        "linear", "How force grows with `depth`; linear bounds any convex law", ("linear", "hertz")
+    )
+    tendon_stiffness: float = number(
+        0.0, "N/m", 0, 1e9, "Without joint states: of each tendon; 0 for no tendons"
+    )
+    tension_per_force: float = number(
+        3.5, "", 0.01, 1e3, "Without joint states: most tension for each newton on a finger"
+    )
+    stall_tension: float = number(
+        13.0, "N", 0.01, 1e6, "Without joint states: tension at which a servo stalls"
+    )
+    deformable: bool = option(False, "Count the work of squeezing as strain inside the object")
+    relaxed_stiffness: float = number(
+        0.0, "N/m", 0, 1e9, "k∞ of a measured Standard Linear Solid; 0 if unmeasured"
+    )
+    maxwell_stiffness: float = number(0.0, "N/m", 0, 1e9, "k₁ of that solid")
+    relaxation_time: float = number(0.0, "s", 0, 1e5, "τ of that solid")
+    material_uncertainty: float = number(0.1, "", 0, 0.9, "Share by which those three may be off")
+    max_travel: float = number(
+        0.0019, "m", 1e-5, 1, "Finger travel under load that counts as a load factor of 1"
+    )
+    min_force: float = number(0.05, "N", 0, 1e3, "Contacts that press less give no support")
+    reserve: float = number(0.08, "", 0, 0.9, "Share of the capacity that must stay unused")
+    warning_time: float = number(
+        0.04, "s", 0, 1, "A rising load is judged as it will be this much later"
+    )
+    torque_length: float = number(0.06, "m", 1e-4, 10, "L, which turns torques into forces for Q")
+    cone_edges: int = number(8, "", 3, 64, "Edges of each friction cone for Q")
+    facet_budget: int = number(
+        2500, "", 10, 20000, "Work on Q for each cloud; past it Q is bracketed"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        material = (self.relaxed_stiffness, self.maxwell_stiffness, self.relaxation_time)
+        if any(material) and not (all(material) and self.deformable):
+            raise GraspCertError(
+                "a material needs deformable, relaxed_stiffness, maxwell_stiffness and relaxation_time together"
+            )

@@ -1,0 +1,50 @@
+"""How the gate moves."""
+
+from dataclasses import dataclass
+
+from grasp_cert.core.settings import Settings, number, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class GateSettings(Settings):
+    """The gripper node's parameters, under the same names. The certificate brings the limits."""
+
+    gate: bool = option(True, "Off: goals pass unchecked, and `grasp` keeps a fixed grip")
+    grip_force: float = number(2.0, "N", 0.1, 1e4, "Each finger's normal force after `grasp`")
+    usual_stiffness: float = number(
+        1.0,
+        "",
+        0.01,
+        1,
+        "Share of the actuators' stated stiffness to expect when aiming for a force",
+    )
+    clear_flexion: float = number(
+        0.0, "", 0, 1, "Flexion that is known to touch nothing, so the hand may hurry to it"
+    )
+    approach_force: float = number(
+        0.0, "N", 0, 1e5, "Force that `grasp` may overshoot to, for speed; 0 for none"
+    )
+    seating: float = number(
+        0.0,
+        "",
+        0,
+        1,
+        "Flexion of a brief squeeze that ends `grasp`, so that later tightening moves nothing",
+    )
+    least_force: float = number(1.0, "N", 0.01, 1e3, "No goal loosens a holding finger below this")
+    target_load: float = number(0.6, "", 0.05, 0.95, "Load factor above which the grip tightens")
+    lookahead: float = number(0.14, "s", 0, 2, "The grip is set for the load this far ahead")
+    max_speed: float = number(
+        3.0, "1/s", 0.01, 100, "Fastest flexion; at most what the actuators follow"
+    )
+    close_speed: float = number(0.8, "1/s", 0.01, 100, "Flexion speed of `grasp`")
+    max_squeeze: float = number(
+        0.3, "", 0, 1, "Most flexion added to a goal, short of a servo's stall"
+    )
+    recoil_budget: float = number(
+        2e-4, "J", 1e-8, 10, "Most energy set free by one frame of loosening"
+    )
+    latency: float = number(
+        0.05, "s", 0.001, 1, "Longest time from a command to its effect in a certificate"
+    )
+    timeout: float = number(0.07, "s", 0.005, 5, "A certificate older than this is stale")

@@ -1,0 +1,73 @@
+"""Settings declared once, with unit and range, for Python, scene files and ROS parameters."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+from numbers import Integral, Real
+from typing import Any, NamedTuple, TypeVar
+
+from grasp_cert.core.errors import GraspCertError, unknown_name
+
+SettingsT = TypeVar("SettingsT", bound="Settings")
+
+
+class Spec(NamedTuple):
+    """What one setting means and which values it takes."""
+
+    description: str
+    unit: str = ""
+    bounds: tuple[float, float] | None = None
+    choices: tuple[str, ...] = ()
+
+    def allowed(self) -> str:
+        """The valid values in words; empty when any value of the right type will do."""
+        if self.bounds:
+            return f"{self.bounds[0]:g} to {self.bounds[1]:g} {self.unit}".strip()
+        return ", ".join(self.choices)
+
+
+def number(default: float, unit: str, low: float, high: float, description: str) -> Any:
+    """A numeric setting; an integer default makes it an integer."""
+    return field(default=default, metadata={"spec": Spec(description, unit, (low, high))})
+
+
+def option(default: str | bool, description: str, choices: tuple[str, ...] = ()) -> Any:
+    """A switch, a free text or one of several words."""
+    return field(default=default, metadata={"spec": Spec(description, choices=choices)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Base of every group of settings. An instance is always valid."""
+
+    def __post_init__(self) -> None:
+        for name, default, spec in self.specs():
+            object.__setattr__(self, name, _checked(name, getattr(self, name), default, spec))
+
+    @classmethod
+    def specs(cls) -> Iterator[tuple[str, Any, Spec]]:
+        """Name, default and description of each setting."""
+        return ((entry.name, entry.default, entry.metadata["spec"]) for entry in fields(cls))
+
+    def updated(self: SettingsT, changes: Mapping[str, Any]) -> SettingsT:
+        """A copy with some values changed."""
+        names = [entry.name for entry in fields(self)]
+        for name in changes:
+            if name not in names:
+                raise unknown_name("setting", name, names)
+        return replace(self, **changes)
+
+
+def _checked(name: str, value: Any, default: Any, spec: Spec) -> Any:
+    if spec.bounds:
+        whole = isinstance(default, int)
+        numeric = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+        if not (numeric and spec.bounds[0] <= value <= spec.bounds[1]):
+            kind = "a whole number" if whole else "a number"
+            raise GraspCertError(f"{name} must be {kind} from {spec.allowed()}, not {value!r}")
+        return type(default)(value)
+    if not isinstance(value, type(default)):
+        kind = "true or false" if isinstance(default, bool) else "text"
+        raise GraspCertError(f"{name} must be {kind}, not {value!r}")
+    if spec.choices and value not in spec.choices:
+        raise unknown_name(name, value, spec.choices)
+    return value

@@ -1,0 +1,215 @@
+"""The grasp file, described in docs/check.md."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.contacts import MAX_CONTACTS
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.resources import expanded
+from grasp_cert.design.grasp import Grasp
+from grasp_cert.design.shapes import Mesh, Shape, Solid
+from grasp_cert.files.reading import Number, Section, read_mapping, validate
+from grasp_cert.files.spreadsheet import UNITS, read_contacts
+
+DEFAULT_TORQUE_LENGTH = 0.06  # m, as at run time
+MAX_EDGES_IN_ALL = 4096
+MAX_EDGES_WITH_OBJECT = 256
+Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Coordinate = Annotated[Number, Field(ge=-1e6, le=1e6)]
+Positive = Annotated[Number, Field(ge=1e-9, le=1e12)]
+Vector = Annotated[list[Coordinate], Field(min_length=2, max_length=3)]
+SIZE_KEYS = {
+    "box": {"size"},
+    "sphere": {"radius"},
+    "cylinder": {"radius", "length"},
+    "ellipse": {"semi_axes"},
+    "ellipsoid": {"semi_axes"},
+    "mesh": {"file"},
+}
+
+
+def _not_zero(vector: list[float]) -> list[float]:
+    if not np.linalg.norm(vector) > 1e-12:
+        raise ValueError("it is zero, so it has no direction")
+    return vector
+
+
+class ContactEntry(Section):
+    position: Vector
+    normal: Vector
+    mu: Number = Field(ge=0, le=10)
+    mu_torsion: Number = Field(0.0, ge=0, le=1e3)
+
+    _has_direction = field_validator("normal")(_not_zero)
+
+
+class ObjectEntry(Section):
+    shape: Annotated[Literal["box", "cylinder", "sphere", "ellipse", "ellipsoid", "mesh"], Lower]
+    size: list[Positive] | None = None  # full edge lengths
+    radius: Positive | None = None
+    length: Positive | None = None
+    semi_axes: list[Positive] | None = None
+    file: Path | None = None
+    centre: Vector | None = None
+
+    @model_validator(mode="after")
+    def _sized(self) -> "ObjectEntry":
+        given = {
+            key for keys in SIZE_KEYS.values() for key in keys if getattr(self, key) is not None
+        }
+        if given != SIZE_KEYS[self.shape]:
+            raise ValueError(f"a {self.shape} takes {' and '.join(sorted(SIZE_KEYS[self.shape]))}")
+        return self
+
+    def half_sizes(self, dimension: int) -> list[float]:
+        if self.radius:
+            return (
+                [self.radius, self.radius, self.length / 2]
+                if self.length
+                else [self.radius] * dimension
+            )
+        return self.semi_axes or [edge / 2 for edge in self.size or ()] or [1.0] * 3
+
+
+class RollEntry(Section):
+    range: tuple[
+        Annotated[Number, Field(ge=-360, le=360)], Annotated[Number, Field(ge=-360, le=360)]
+    ]
+    axis: Annotated[list[Coordinate], Field(min_length=3, max_length=3)] | None = None
+
+
+class MaterialEntry(Section):
+    relaxed_stiffness: Positive
+    maxwell_stiffness: Positive
+    relaxation_time: Positive
+    hold_time: Number = Field(ge=0)
+    uncertainty: Number = Field(0.1, ge=0, le=0.9)
+
+
+class WindowEntry(Section):
+    quality: Positive
+    crush_force: Positive
+    energy_budget: Positive
+    pad_radius: Positive
+    pad_modulus: Positive
+    material: MaterialEntry | None = None
+
+
+class TaskEntry(Section):
+    roll: RollEntry | None = None
+    window: WindowEntry | None = None
+
+
+class GraspFile(Section):
+    """Version 1. Every length in it is in `units`."""
+
+    version: Literal[1] = 1
+    units: Annotated[Literal["m", "mm"], Lower] = "m"
+    origin: Vector | None = None
+    torque_length: Annotated[Number, Field(ge=1e-6, le=1e6)] | None = None
+    cone_edges: int = Field(8, ge=3, le=64)
+    contacts: list[ContactEntry] = Field(min_length=1, max_length=MAX_CONTACTS)
+    object: ObjectEntry | None = None
+    task: TaskEntry = TaskEntry()
+
+    @property
+    def dimension(self) -> int:
+        return len(self.contacts[0].position)
+
+    @property
+    def metres(self) -> float:
+        """In one unit of the file."""
+        return UNITS[self.units]
+
+    @model_validator(mode="after")
+    def _one_dimension(self) -> "GraspFile":
+        vectors = {
+            f"contacts[{k}].{key}": getattr(contact, key)
+            for k, contact in enumerate(self.contacts)
+            for key in ("position", "normal")
+        }
+        vectors["origin"] = self.origin
+        if self.object:
+            vectors |= {
+                f"the {self.object.shape}": self.object.half_sizes(self.dimension),
+                "object.centre": self.object.centre,
+            }
+        for place, vector in vectors.items():
+            if vector and len(vector) != self.dimension:
+                raise ValueError(
+                    f"mixed dimensions: {place} has {len(vector)}, and contacts[0].position has {self.dimension}"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _possible(self) -> "GraspFile":
+        edges = len(self.contacts) * (self.cone_edges if self.dimension == 3 else 2)
+        if edges > (
+            most := MAX_EDGES_WITH_OBJECT if self.object or self.task.window else MAX_EDGES_IN_ALL
+        ):
+            raise ValueError(f"contacts times cone_edges is {edges}, more than the limit of {most}")
+        if roll := self.task.roll:
+            if not self.object:
+                raise ValueError("task.roll needs an object")
+            if roll.range[0] >= roll.range[1]:
+                raise ValueError("task.roll.range must go from the smaller angle to the larger")
+            if (self.dimension == 3) != bool(roll.axis and np.linalg.norm(roll.axis) > 1e-12):
+                raise ValueError(
+                    "task.roll.axis: a spatial roll needs one that is not zero, and a planar roll has none"
+                )
+        return self
+
+    def grasp(self) -> Grasp:
+        normals = np.array([_spatial(contact.normal) for contact in self.contacts])
+        return Grasp(
+            positions=self.metres
+            * np.array([_spatial(contact.position) for contact in self.contacts]),
+            normals=normals / np.linalg.norm(normals, axis=1, keepdims=True),
+            mu=np.array([contact.mu for contact in self.contacts]),
+            mu_torsion=self.metres * np.array([contact.mu_torsion for contact in self.contacts]),
+            origin=self.metres * _spatial(self.origin),
+            torque_length=self.metres * self.torque_length
+            if self.torque_length
+            else DEFAULT_TORQUE_LENGTH,
+            cone_edges=self.cone_edges,
+            planar=self.dimension == 2,
+        )
+
+    def shape(self, folder: Path) -> Shape | None:
+        """The object; a mesh is looked for in `folder`."""
+        if not self.object:
+            return None
+        centre = self.metres * _spatial(self.object.centre)
+        if self.object.file:
+            return Mesh.load(folder / expanded(self.object.file), self.metres, centre)
+        return Solid.of(
+            self.object.shape,
+            self.metres * np.array(self.object.half_sizes(self.dimension)),
+            centre,
+        )
+
+
+def _spatial(vector: list[float] | None) -> Floats:
+    return np.array([*(vector or ()), 0.0, 0.0, 0.0][:3])
+
+
+def load_grasp_file(
+    path: Path, units: str = "", torque_length: float | None = None
+) -> tuple[GraspFile, list[str]]:
+    """The file and any warnings. `units` is for a file that names none; `torque_length` is in metres."""
+    data: dict[str, Any]
+    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
+        data, warnings = read_contacts(path, units)
+    else:
+        data, warnings = read_mapping(path), []
+        if units and str(data.setdefault("units", units)).lower() != units:
+            raise GraspCertError(f"{path} says that its units are {data['units']}, not {units}")
+    if torque_length is not None:
+        data["torque_length"] = torque_length / UNITS.get(
+            str(data.get("units")).strip().lower(), 1.0
+        )
+    return validate(GraspFile, data, path), warnings

@@ -1,0 +1,153 @@
+"""The hand file: which board, which servos and sensors, and their calibration."""
+
+import os
+import shutil
+import tempfile
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+import yaml
+from pydantic import Field, model_validator
+from smbus2 import SMBus
+
+from grasp_cert.core.errors import GraspCertError, unknown_name
+from grasp_cert.core.resources import expanded, share
+from grasp_cert.files.reading import Number, Section, read_mapping, validate
+from grasp_cert.files.scene import Scene, load_scene, scene_names
+from grasp_cert.files.sensor_entry import ForceSensor
+from grasp_cert.files.servo_entry import Servo
+from grasp_cert.hardware.drivers import ports, protocol
+from grasp_cert.hardware.drivers.arduino import Arduino
+from grasp_cert.hardware.drivers.driver import Backend
+from grasp_cert.hardware.drivers.pca9685 import Pca9685
+
+
+class Board(Section):
+    type: Literal["arduino", "pca9685"] = "arduino"
+    port: str = ports.AUTO
+    hold_time: Number = Field(3.0, ge=0.1, le=60)  # s that the firmware holds without the host
+    bus: int = Field(1, ge=0)
+    address: int = Field(0x40, ge=0x40, le=0x7F)
+    oscillator: Number = Field(25e6, ge=20e6, le=30e6)  # Hz
+
+    def backend(self, port: str = "") -> Backend:
+        """The board's driver; `port` stands in for the file's own."""
+        if self.type == "pca9685":
+            return Pca9685(lambda: SMBus(self.bus), self.address, self.oscillator)
+        return Arduino(lambda: ports.open_port(port or self.port), self.hold_time)
+
+
+class Limits(Section):
+    slew: Number = Field(600.0, ge=1, le=3000)  # °/s
+    stagger: Number = Field(0.15, ge=0, le=5)  # s between one servo's start and the next
+    stall_time: Number = Field(5.0, ge=0.1, le=600)  # s
+    stall_force: Number = Field(4.0, gt=0)  # N of finger force at which a servo stalls
+    stall_stretch: Number = Field(0.013, gt=0, le=0.1)  # m that a blocked tendon stretches by then
+    sustained_effort: Number = Field(0.6, ge=0.05, le=0.95)  # share of stall that it can keep up
+
+
+class HandConfig(Section):
+    """Version 1 of the hand file, described in docs/hardware.md."""
+
+    version: Literal[1] = 1
+    scene: str = "cylinder"
+    contacts: Literal["twin", "fsr", "external", "wrenches"] = "twin"
+    latency: Number = Field(0.08, ge=0.001, le=1)  # s, the gate's setting for this hand
+    board: Board = Board()
+    limits: Limits = Limits()
+    servos: dict[str, Servo] = Field(min_length=1)
+    sensors: dict[str, ForceSensor] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _wiring_is_possible(self) -> "HandConfig":
+        channels = [servo.channel for servo in self.servos.values()]
+        if len(set(channels)) < len(channels):
+            raise ValueError("two servos share a channel")
+        if len({sensor.pin for sensor in self.sensors.values()}) < len(self.sensors):
+            raise ValueError("two sensors share a pin")
+        if self.board.type == "arduino" and max(channels) >= protocol.CHANNELS:
+            raise ValueError(f"the Arduino has channels 0 to {protocol.CHANNELS - 1}")
+        if self.contacts == "fsr" and self.board.type != "arduino":
+            raise ValueError("contacts: fsr needs the Arduino; a PCA9685 has no analogue inputs")
+        if self.contacts == "fsr" and not self.sensors:
+            raise ValueError("contacts: fsr needs sensors; run `grasp-cert calibrate --sensors`")
+        return self
+
+    def load_scene(self) -> Scene:
+        """The hand's scene, checked against the servos and sensors."""
+        scene = load_scene(self.scene)
+        hand = scene.hand()
+        for kind, names, valid in (
+            ("servo", self.servos, hand.actuator_names),
+            ("sensor", self.sensors, hand.fingers),
+        ):
+            for name in names:
+                if name not in valid:
+                    raise unknown_name(kind, name, valid)
+        if missing := [name for name in hand.actuator_names if name not in self.servos]:
+            raise GraspCertError(f"the hand file has no servo for {', '.join(missing)}")
+        if self.contacts == "fsr" and (
+            blind := [name for name in hand.fingers if name not in self.sensors]
+        ):
+            raise GraspCertError(
+                f"the hand file has no sensor for {', '.join(blind)}, so its force could pass the crush limit unseen"
+            )
+        return scene
+
+
+def users_file() -> Path:
+    """Where `grasp-cert calibrate` writes unless told otherwise."""
+    return (
+        Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+        / "grasp_cert"
+        / "hand.yaml"
+    )
+
+
+def shipped_file() -> Path:
+    """A five-servo hand before calibration."""
+    return share() / "config" / "servo_hand.yaml"
+
+
+def locate(config: str, emulate: bool = False) -> Path:
+    """The named hand file; else the emulator's, the user's, or the uncalibrated one."""
+    if config:
+        return expanded(config).absolute()
+    if emulate:
+        return share() / "config" / "emulated_hand.yaml"
+    return users_file() if users_file().exists() else shipped_file()
+
+
+def load_config(path: Path) -> HandConfig:
+    config = validate(HandConfig, read_mapping(path), path)
+    if config.scene not in scene_names() and Path(config.scene).suffix:
+        return config.model_copy(
+            update={"scene": str(path.absolute().parent / expanded(config.scene))}
+        )
+    return config
+
+
+def save_config(config: HandConfig, path: Path) -> Path | None:
+    """Replace the file in one step. Returns where the previous one was kept."""
+    text = yaml.safe_dump(
+        config.model_dump(mode="json", exclude_none=True), sort_keys=False, default_flow_style=None
+    )
+    path, backup = path.resolve(), None
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists():
+            backup = next(name for n in count(1) if not (name := Path(f"{path}.{n}.bak")).exists())
+            shutil.copy2(path, backup)
+        with tempfile.NamedTemporaryFile(
+            "w", dir=path.parent, delete=False, encoding="utf-8"
+        ) as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(file.name, path)
+    except OSError as error:
+        raise GraspCertError(
+            f"cannot write {path}: {error.strerror}. It would have held:\n{text}"
+        ) from None
+    return backup

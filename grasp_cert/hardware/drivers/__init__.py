@@ -1,0 +1,1 @@
+"""One file for each board or bus, behind the interface in driver.py."""

@@ -1,0 +1,1 @@
+"""A hand's MJCF as kinematics and statics, for real and simulated hands alike."""

@@ -1,0 +1,136 @@
+"""A scene's MuJoCo model, with the scene's names resolved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+
+from grasp_cert.core.arrays import Floats, Integers
+from grasp_cert.core.contacts import ENVIRONMENT, PALM
+from grasp_cert.core.errors import GraspCertError, unknown_name
+from grasp_cert.files.scene import Scene
+
+LEAST_IMPRATIO, LEAST_ITERATIONS, LONGEST_TIMESTEP = 100.0, 30, 0.002
+OBJECT = -4  # role of the object's own bodies; the others are values of the finger column
+
+
+@dataclass(frozen=True)
+class SceneModel:
+    """A compiled model and where the scene's parts are in it."""
+
+    model: mujoco.MjModel
+    object_body: int
+    body_roles: Integers  # finger index, PALM, ENVIRONMENT or OBJECT
+    actuators: Integers  # in the order of the hand's actuators
+    stand: int | None  # mocap index
+    corrections: list[str]  # to the model's solver settings
+
+    def actuator_give(self) -> Floats:
+        """Energy in each actuator's spring for each squared unit of its force."""
+        spring = np.abs(self.model.actuator_biasprm[self.actuators, 1])
+        return np.divide(0.5, spring, out=np.zeros_like(spring), where=spring > 0)
+
+    def joint_names(self) -> list[str]:
+        return [self.model.joint(joint).name or f"joint_{joint}" for joint in self.finger_joints()]
+
+    def finger_joints(self) -> Integers:
+        """The hinges and slides of the hand."""
+        simple = self.model.jnt_type >= int(mujoco.mjtJoint.mjJNT_SLIDE)
+        return np.flatnonzero(simple & (self.body_roles[self.model.jnt_bodyid] >= PALM))
+
+
+def load_model(scene: Scene, edit: Callable[[mujoco.MjSpec], None] | None = None) -> SceneModel:
+    """Compile the scene's model and check every name against it."""
+    try:
+        spec = mujoco.MjSpec.from_file(str(scene.model))
+        if edit:
+            edit(spec)
+        model = spec.compile()
+    except ValueError as error:
+        raise GraspCertError(f"cannot load {scene.model}: {error}") from None
+    object_body = find(model, "body", scene.object)
+    actuators = [find(model, "actuator", name) for name in scene.hand().actuator_names]
+    if model.nu != len(model.actuator_trnid):
+        raise GraspCertError(
+            f"{scene.model} has an actuator with several controls; each must have one"
+        )
+    if not model.body_dofnum[model.body_weldid[object_body]]:
+        raise GraspCertError(f"the object {scene.object!r} has no joint, so no hand could move it")
+    if scene.keyframe:
+        find(model, "key", scene.keyframe)
+    stand = None
+    if scene.stand:
+        stand = int(model.body_mocapid[find(model, "body", scene.stand.body)])
+        if stand < 0:
+            raise GraspCertError(f'the stand {scene.stand.body!r} must be a body with mocap="true"')
+    return SceneModel(
+        model,
+        object_body,
+        _body_roles(model, scene, object_body),
+        np.array(actuators),
+        stand,
+        _make_sound(model),
+    )
+
+
+def _make_sound(model: mujoco.MjModel) -> list[str]:
+    """Make friction in the simulator mean what it means in the certificate. The file is not changed."""
+    options, corrections = model.opt, []
+    # Newer MuJoCo does this by default. Without it a flat mesh pad touches at one wandering point.
+    options.enableflags |= int(getattr(mujoco.mjtEnableBit, "mjENBL_MULTICCD", 0))
+    if options.cone != mujoco.mjtCone.mjCONE_ELLIPTIC:
+        options.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
+        corrections.append(
+            "cone is now elliptic, because a pyramidal one slips at 0.71 of μ on a diagonal"
+        )
+    if options.impratio < LEAST_IMPRATIO:
+        corrections.append(
+            f"impratio is now {LEAST_IMPRATIO:g}, because at {options.impratio:g} a held object creeps"
+        )
+        options.impratio = LEAST_IMPRATIO
+    if options.timestep > LONGEST_TIMESTEP:
+        corrections.append(
+            f"timestep is now {LONGEST_TIMESTEP:g} s, so that contacts can come at 500 Hz"
+        )
+        options.timestep = LONGEST_TIMESTEP
+    if options.iterations < LEAST_ITERATIONS or options.solver != mujoco.mjtSolver.mjSOL_NEWTON:
+        options.solver = mujoco.mjtSolver.mjSOL_NEWTON
+        options.iterations, options.ls_iterations = (
+            max(options.iterations, LEAST_ITERATIONS),
+            max(options.ls_iterations, LEAST_ITERATIONS),
+        )
+        corrections.append(
+            f"the solver is now Newton with at least {LEAST_ITERATIONS} iterations, so that forces converge"
+        )
+    return corrections
+
+
+def find(model: mujoco.MjModel, kind: str, name: str) -> int:
+    """The id of a named body, site, key or actuator. MuJoCo's own look-up answers -1, a valid index."""
+    count = {
+        "body": model.nbody,
+        "site": model.nsite,
+        "key": model.nkey,
+        "actuator": len(model.actuator_trnid),
+    }[kind]
+    names = [getattr(model, kind)(index).name for index in range(count)]
+    if not name or name not in names:
+        raise unknown_name(kind, name, filter(None, names))
+    return names.index(name)
+
+
+def _body_roles(model: mujoco.MjModel, scene: Scene, object_body: int) -> Integers:
+    """A named body passes its role down its subtree. The rest of the hand's tree is palm."""
+    named = {object_body: OBJECT}
+    for index, finger in enumerate(scene.fingers.values()):
+        for name in finger.bodies:
+            if named.setdefault(find(model, "body", name), index) != index:
+                raise GraspCertError(f"body {name!r} is given two roles")
+    for body, role in list(named.items()):
+        if role != OBJECT:
+            named.setdefault(int(model.body_rootid[body]), PALM)
+    roles = np.full(model.nbody, ENVIRONMENT)
+    for body in range(1, model.nbody):
+        roles[body] = named.get(body, roles[model.body_parentid[body]])
+    return roles

@@ -1,0 +1,147 @@
+"""The terminal's view of a graph. It takes keys, and in a demo it plays the script."""
+
+import time
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import PoseStamped, WrenchStamped
+from std_srvs.srv import Trigger
+
+from grasp_cert.core.certificate import Verdict
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.files.scene import load_scene
+from grasp_cert.ros.loop import LATCHED, LoopNode
+from grasp_cert.ros.markers import MarkerPublisher
+from grasp_cert.ros.messages import (
+    decode_certificate,
+    decode_gate_state,
+    header_now,
+    pose_values,
+    wrench_message,
+)
+from grasp_cert.ros.node_settings import ConsoleNodeSettings
+from grasp_cert.ros.parameters import declare
+from grasp_cert.studies.demo_script import DemoScript, status_line
+from grasp_cert.view.terminal import Terminal
+
+TICK, REDRAW = 0.01, 0.1  # s
+ARMING_PERIOD = 2.0  # s between the script's tries to arm the emulated hand
+KEYS = {" ": "stop", "a": "resume", "g": "grasp", "r": "release"}
+KEY_HELP = "Keys: space stop, a arm or resume, g grasp, r release, Ctrl-C quit"
+
+
+class ConsoleNode(LoopNode):
+    def __init__(self) -> None:
+        super().__init__("console_node")
+        self._own = declare(self, ConsoleNodeSettings(), self._configure)
+        scene = load_scene(self._own.scene)
+        self._markers, self._pose = (
+            MarkerPublisher(self, scene.certificate_settings().mu),
+            PoseStamped(),
+        )
+        self._script = DemoScript(np.array(scene.pull), self._call)
+        self._display = Terminal()
+        self._began: float | None = None
+        self._received = 0
+        self._pulled = np.zeros(3)
+        self._triggers = {
+            name: self.create_client(Trigger, name) for name in (*KEYS.values(), "reset")
+        }
+        self._loads = self.create_publisher(WrenchStamped, "disturbance", 1)
+        self._certificates = self.feed(
+            DiagnosticArray, "grasp_certificate", self._on_certificate, depth=100, wake=False
+        )
+        self._poses = self.feed(PoseStamped, "object_pose", self._on_pose, wake=False)
+        self.listen(DiagnosticArray, "gripper_state", self._on_state, LATCHED)
+        self.every(TICK, self._tick)
+        self.every(REDRAW, self._redraw)
+        if self._own.script:
+            self.every(ARMING_PERIOD, self._arm_once)
+        if self._display.has_keyboard:
+            print(KEY_HELP, flush=True)
+
+    def finish(self) -> None:
+        rate = self._received / (time.monotonic() - self._began) if self._began else 0.0
+        self._display.end_with(
+            self._script.summary(self._own.script) | {"rate": f"{rate:.0f} certificates a second"}
+        )
+
+    def _configure(self, settings: ConsoleNodeSettings) -> None:
+        if settings.scene != self._own.scene:
+            raise GraspCertError("the scene cannot change while the node runs")
+        if settings.script and not self._own.script:
+            self._script.restart()
+        self._own = settings
+
+    def _call(self, name: str) -> None:
+        self._triggers[name].call_async(Trigger.Request())
+
+    def _on_certificate(self, message: DiagnosticArray) -> None:
+        self._received += self._began is not None
+        self._script.observe(decode_certificate(message))
+
+    def _on_pose(self, message: PoseStamped) -> None:
+        self._pose, self._script.position = message, pose_values(message)[:3]
+
+    def _on_state(self, message: DiagnosticArray) -> None:
+        self._script.gate = decode_gate_state(message)
+
+    def _arm_once(self) -> None:
+        if self._began is None and self._script.gate.action == "disarmed":
+            self._call("resume")
+
+    def _tick(self) -> None:
+        self._certificates.drain()
+        self._poses.drain()
+        if service := KEYS.get(self._display.key().lower()):
+            self._call(service)
+        now = time.monotonic()
+        if self._began is None:
+            if not self._graph_is_up():
+                return
+            self._began = now
+        if 0 < self._own.duration <= now - self._began:
+            self.running = False
+        if self._own.script:
+            self._play(now)
+
+    def _play(self, now: float) -> None:
+        self._script.advance(now)
+        if not np.array_equal(self._script.pull, self._pulled):
+            self._pulled = self._script.pull
+            self._loads.publish(
+                wrench_message(header_now(self, "world"), np.r_[self._pulled, 0, 0, 0])
+            )
+
+    def _graph_is_up(self) -> bool:
+        return self._triggers["grasp"].service_is_ready() and (
+            not self._own.script
+            or (
+                self._script.certificate.verdict is not Verdict.UNKNOWN
+                and self._script.gate.action not in ("waiting", "disarmed", "stale")
+                and self._loads.get_subscription_count() > 0
+                and self._poses.handled > 0
+                and self._triggers["reset"].service_is_ready()
+            )
+        )
+
+    def _redraw(self) -> None:
+        script = self._script
+        self._markers.publish(script.certificate, self._pose)
+        if self._began is None:
+            self._display.show("waiting for the nodes; the first start compiles the kernels")
+        elif self._own.script:
+            self._display.show(script.status())
+        else:
+            twin = script.certificate.basis == "simulated"
+            warning = (
+                "\nThis verdict is about the simulated object. It says nothing about the real one."
+                if twin
+                else ""
+            )
+            self._display.show(
+                f"{status_line(script.certificate, script.gate)}: {script.gate.reason}{warning}"
+            )
+
+
+create = ConsoleNode

@@ -1,0 +1,49 @@
+"""A board and a hand for the bridge to talk to, behind a pty."""
+
+from pathlib import Path
+
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.files.hand_file import load_config, locate
+from grasp_cert.hardware.drivers.emulator import Cable
+from grasp_cert.ros.node_settings import BridgeNodeSettings
+from grasp_cert.ros.nodes.physics_node import PhysicsNode
+from grasp_cert.ros.parameters import declare
+from grasp_cert.sim.emulated_hand import EmulatedHand
+from grasp_cert.sim.simulator import Simulator
+
+RATE = 500.0  # Hz
+
+
+class EmulatorNode(PhysicsNode):
+    def __init__(self) -> None:
+        super().__init__("emulator_node")
+        own = declare(self, BridgeNodeSettings())
+        if not own.port:
+            raise GraspCertError(
+                "set the parameter `port` to the path at which to create the board's port"
+            )
+        config = load_config(locate(own.config, emulate=True))
+        self._hand = EmulatedHand(config, Simulator(config.load_scene()))
+        self.simulate(self._hand.sim, RATE)
+        self._path = Path(own.port)
+        self._cable: Cable | None = Cable(self._path)
+        self.offer("emulator/reset_board", self._hand.board.reset)
+        self.offer("emulator/unplug", self.finish)
+        self.offer("emulator/plug", self._plug)
+
+    def advance(self) -> None:
+        if self._cable:
+            self._cable.carry(self._hand.board)
+        self._hand.step(self.period)
+
+    def finish(self) -> None:
+        if self._cable:
+            self._cable.unplug()
+            self._hand.board.reset()  # it was powered through the cable
+        self._cable = None
+
+    def _plug(self) -> None:
+        self._cable = self._cable or Cable(self._path)
+
+
+create = EmulatorNode

@@ -1,0 +1,116 @@
+"""What the demo does and what it saw, whether over ROS or in lockstep."""
+
+import math
+from collections.abc import Callable, Generator, Iterator
+
+import numpy as np
+
+from grasp_cert.control.gate import GateState
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, Verdict
+
+REST, RAMP, HOLD, EASE = 2.0, 3.0, 2.0, 1.5  # s; the pull has a rest on either side
+LONGEST_MOVE = 30.0  # s
+TRIES = 4
+LOST_BEYOND = 0.01  # m
+
+
+class DemoScript:
+    """Close, pull, release, and again. The owner fills in what it sees, and applies `pull`."""
+
+    def __init__(self, peak: Floats, call: Callable[[str], None]) -> None:
+        self.certificate = Certificate(verdict=Verdict.UNKNOWN, reason="starting")
+        self.gate = GateState("waiting", "")
+        self.position = np.zeros(3)
+        self.pull = np.zeros(3)
+        self.phase = "start"
+        self._peak, self._call = peak, call
+        self._now = 0.0
+        self._held_load = self._peak_force = self._peak_energy = 0.0
+        self._grasps = self._lost = 0
+        self._steps: Iterator[None] = self._play()
+
+    def restart(self) -> None:
+        """Begin again from an open hand."""
+        self.pull = np.zeros(3)
+        self._steps = self._play()
+
+    def observe(self, certificate: Certificate) -> None:
+        self.certificate = certificate
+        if certificate.verdict is not Verdict.UNKNOWN:
+            self._peak_force = max(self._peak_force, certificate.grip_force)
+            self._peak_energy = max(self._peak_energy, certificate.stored_energy)
+
+    def advance(self, now: float) -> None:
+        """Play on to this time. A stopped or disarmed hand pauses the script."""
+        self._now = now
+        if self.gate.action not in ("stopped", "disarmed"):
+            next(self._steps)
+
+    def status(self) -> str:
+        return f"{self.phase:9} pull {np.linalg.norm(self.pull):4.1f} N  {status_line(self.certificate, self.gate)}"
+
+    def summary(self, pulled: bool = True) -> dict[str, str]:
+        outcome = (
+            f"object lost in {self._lost} of {self._grasps} grasps" if self._lost else "object kept"
+        )
+        lines = {
+            "load held": f"{self._held_load:.1f} N of {np.linalg.norm(self._peak):.1f} N ({outcome if self._grasps else 'no grasp yet'})",
+            "peak force": f"{self._peak_force:.1f} N",
+            "peak energy": f"{1000 * self._peak_energy:.0f} mJ",
+        }
+        return {name: text for name, text in lines.items() if pulled or name != "load held"}
+
+    def _play(self) -> Iterator[None]:
+        while True:
+            self._call("reset")  # the first time too: an object may drift while the nodes start
+            yield from self._wait("rest", 0.5)
+            yield from self._move("grasp", "closing", ("holding", "ungated"))
+            yield from self._wait("hold", REST / 2)
+            self._grasps += bool(self.certificate.contacts)
+            start = self.position.copy()
+            if self.certificate.contacts and (yield from self._load(start)):
+                yield from self._wait("hold", REST)
+            yield from self._move("release", "releasing", ("idle", "ungated"))
+            yield from self._wait("rest", 0.5)
+
+    def _load(self, start: Floats) -> Generator[None, None, bool]:
+        """Ramp the pull up and down again. False if the object was lost."""
+        began = self._now
+        self.phase = "pull"
+        while (elapsed := self._now - began) < RAMP + HOLD + EASE:
+            if math.dist(self.position, start) > LOST_BEYOND:
+                self._lost += 1
+                break
+            if self.certificate.contacts:
+                self._held_load = max(self._held_load, float(np.linalg.norm(self.pull)))
+            self.pull = self._peak * min(elapsed / RAMP, 1.0, (RAMP + HOLD + EASE - elapsed) / EASE)
+            yield
+        self.pull = np.zeros(3)
+        return elapsed >= RAMP + HOLD + EASE
+
+    def _move(self, service: str, phase: str, done: tuple[str, ...]) -> Iterator[None]:
+        for _ in range(TRIES):  # a call made while discovery is under way can be lost
+            self._call(service)
+            yield from self._wait(phase, 0.5, lambda: self.gate.action == phase)
+            if self.gate.action == phase:
+                break
+        yield from self._wait(phase, LONGEST_MOVE, lambda: self.gate.action in done)
+
+    def _wait(
+        self, phase: str, duration: float, until: Callable[[], bool] = lambda: False
+    ) -> Iterator[None]:
+        self.phase, end = phase, self._now + duration
+        while self._now < end and not until():
+            yield
+
+
+def status_line(certificate: Certificate, gate: GateState) -> str:
+    """The verdict, what it rests on, and the main numbers."""
+    if certificate.verdict is Verdict.UNKNOWN:
+        return f"unknown: {certificate.reason}  gate: {gate.action}"
+    return (
+        f"{certificate.verdict.value:12} ({certificate.basis})  grip {certificate.grip_force:4.1f} N  "
+        f"load {min(certificate.load_factor, 9.99):4.0%}  {1000 * certificate.stored_energy:3.0f} mJ  "
+        f"Q {certificate.quality:.3f}  {gate.action}"
+    )

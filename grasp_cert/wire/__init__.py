@@ -1,0 +1,1 @@
+"""Our objects as ROS messages and bytes, for nodes and bags alike. It never imports rclpy."""

@@ -1,0 +1,135 @@
+"""Sound bounds on Q, from nothing or from the polytope of an earlier tick.
+
+Reuse rests on one fact. The old facets still form a closed surface when their vertices move, and
+it still encloses the origin if no vertex moved as far as the old Q. The nearest of the moved
+facets then bounds the new Q from below, and only facets that were within that displacement of
+being nearest need a second look. Nothing is assumed about which contact is which: a changed order
+is a large displacement, and the polytope is built again.
+"""
+
+import math
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.wrench.polytope import DIM, EXACT, PAUSED, Polytope, expand, support
+from grasp_cert.wrench.start_simplex import facet_normal, rank, start
+from grasp_cert.wrench.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
+
+JITTER = 1e-9  # on each coordinate, relative to the scale
+SLACK = JITTER * math.sqrt(DIM)  # the most that jitter moves a point, and so Q
+EXACT_WITHIN = 1e-7  # bounds this close, relative to the scale, are called exact
+ROUNDED_ZERO = 1e-8  # an upper bound this small, relative to the scale, is the jitter's doing
+MAX_RESOLVED = 400  # facets; beyond this, building again is no slower
+
+
+@kernel
+def bracket(
+    polytope: Polytope, wrenches: Floats, count: int, budget: int, reuse: bool
+) -> tuple[float, float, int]:
+    """Lower and upper bounds on Q, and the rank, of the first `count` wrenches.
+
+    `budget` limits the new facets. With `reuse`, an expansion that ran out of it goes on.
+    """
+    state = polytope.state[0]
+    if reuse and count == state.points and state.facets > 0:
+        moved = _displacement(polytope, wrenches)
+        if moved < 0.5 * state.lower and state.status <= PAUSED:
+            resumed = state.status == PAUSED
+            expand(polytope, budget)
+            if state.status <= PAUSED:
+                lower, upper = _bounds_after_move(polytope, wrenches, moved)
+                if resumed or upper - lower <= EXACT_WITHIN * state.scale:
+                    return lower, upper, DIM
+    _load(polytope, wrenches, count)
+    start(polytope)
+    expand(polytope, budget)
+    lower = max(state.lower - SLACK * state.scale, 0.0)
+    upper = max(support(wrenches, count, wrench_at(polytope.weakest))[1], lower)
+    if lower > 0.0:
+        return lower, upper, DIM
+    _prefer_mean_direction(polytope, wrenches, count)
+    if state.status == EXACT and upper <= ROUNDED_ZERO * state.scale:
+        upper = 0.0
+    return lower, upper, rank(wrenches, count, polytope.matrix, state.scale)
+
+
+@kernel
+def span_rank(wrenches: Floats, count: int, scratch: Floats) -> int:
+    """Dimension of the space that the first `count` wrenches span. `scratch` is (7, 6)."""
+    return rank(wrenches, count, scratch, _largest_entry(wrenches, count))
+
+
+@helper
+def _largest_entry(wrenches: Floats, count: int) -> float:
+    largest = 0.0
+    for index in range(count):
+        for k in range(DIM):
+            largest = max(largest, abs(wrenches[index, k]))
+    return largest
+
+
+@helper
+def _prefer_mean_direction(polytope: Polytope, wrenches: Floats, count: int) -> None:
+    """Without closure many directions prove it. Where the contacts all push one way, name that."""
+    mean = ZERO
+    for index in range(count):
+        mean = plus6(mean, -1.0 / count, wrench_at(wrenches[index]))
+    length = math.sqrt(dot6(mean, mean))
+    if length > 1e-6 * polytope.state[0].scale and support(wrenches, count, mean)[1] < 0:
+        store6(polytope.weakest, scaled6(mean, 1 / length))
+
+
+@helper
+def _load(polytope: Polytope, wrenches: Floats, count: int) -> None:
+    state = polytope.state[0]
+    scale = _largest_entry(wrenches, count)
+    for index in range(count):
+        jitter = wrench_at(polytope.jitter[index])
+        store6(polytope.points[index], plus6(wrench_at(wrenches[index]), JITTER * scale, jitter))
+    state.points, state.scale = count, scale
+
+
+@helper
+def _displacement(polytope: Polytope, wrenches: Floats) -> float:
+    most = 0.0
+    for index in range(polytope.state[0].points):
+        step = plus6(wrench_at(wrenches[index]), -1.0, wrench_at(polytope.points[index]))
+        most = max(most, dot6(step, step))
+    return math.sqrt(most)
+
+
+@helper
+def _bounds_after_move(polytope: Polytope, wrenches: Floats, moved: float) -> tuple[float, float]:
+    state = polytope.state[0]
+    close_enough = 0.1 * EXACT_WITHIN * state.scale
+    upper = support(wrenches, state.points, wrench_at(polytope.weakest))[1]
+    lower, resolved = upper, 0
+    for index in range(state.facets):
+        if polytope.distances[index] - moved >= upper:
+            continue
+        facet = polytope.facets[index]
+        # Any direction bounds a facet's distance from below, by its lowest vertex.
+        distance = max(
+            _lowest(wrenches, facet.vertices, wrench_at(facet.normal)),
+            _lowest(wrenches, facet.vertices, wrench_at(polytope.weakest)),
+        )
+        if distance < upper - close_enough and resolved < MAX_RESOLVED:
+            resolved += 1
+            outward = wrench_at(facet.normal)
+            normal = facet_normal(wrenches, facet.vertices, polytope.matrix, outward)
+            distance = max(distance, _lowest(wrenches, facet.vertices, normal))
+            if distance < upper:
+                height = support(wrenches, state.points, normal)[1]
+                if height < upper:
+                    upper = height
+                    store6(polytope.weakest, normal)
+        lower = min(lower, distance)
+    return max(min(lower, upper) - SLACK * state.scale, 0.0), upper
+
+
+@helper
+def _lowest(wrenches: Floats, vertices: Floats, direction: Wrench) -> float:
+    lowest = math.inf
+    for k in range(DIM):
+        lowest = min(lowest, dot6(wrenches[vertices[k]], direction))
+    return lowest

@@ -1,0 +1,110 @@
+"""Friction cones as wrenches [f; torque / L] for unit normal force.
+
+A contact's cone is held as four wrenches: its normal, then μ times each tangent, then μ_torsion
+about the normal. The contact can supply `normal + a·first + b·second + c·twist` for any (a, b, c)
+in the unit ball. Q uses points on that ball, so its cones are inscribed.
+"""
+
+import math
+
+import numpy as np
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.wrench.vectors import (
+    Vector,
+    Wrench,
+    cross,
+    dot6,
+    norm3,
+    plus6,
+    scaled3,
+    scaled6,
+    store6,
+    vector_at,
+    wrench_at,
+)
+
+AXIS, FIRST, SECOND, TWIST = range(4)
+ALONG_X = 0.9  # the first edge lies along n × x, or along n × y once |n_x| reaches this
+
+
+@helper
+def wrench_of(arm: Vector, force: Vector) -> Wrench:
+    """The wrench of a force; `arm` is in units of the torque length."""
+    return force + cross(arm, force)
+
+
+@helper
+def usual_reference(normal: Vector) -> Vector:
+    return (1.0, 0.0, 0.0) if abs(normal[0]) < ALONG_X else (0.0, 1.0, 0.0)
+
+
+def usual_references(normals: Floats) -> Floats:
+    return np.eye(3)[(np.abs(normals[:, 0]) >= ALONG_X).astype(int)]
+
+
+@kernel
+def store_cones(
+    cones: Floats, arms: Floats, normals: Floats, references: Floats, mu: Floats, twists: Floats
+) -> None:
+    for k in range(len(cones)):
+        store_cone(
+            cones[k],
+            vector_at(arms[k], 0),
+            vector_at(normals[k], 0),
+            vector_at(references[k], 0),
+            mu[k],
+            twists[k],
+        )
+
+
+@helper
+def store_cone(
+    cone: Floats, arm: Vector, normal: Vector, reference: Vector, mu: float, twist: float
+) -> None:
+    """Fill a (4, 6) cone. `arm` and `twist` (μ_torsion) are in units of the torque length."""
+    first = cross(normal, reference)
+    first = scaled3(first, mu / norm3(first))
+    store6(cone[AXIS], wrench_of(arm, normal))
+    store6(cone[FIRST], wrench_of(arm, first))
+    store6(cone[SECOND], wrench_of(arm, cross(normal, first)))
+    store6(cone[TWIST], (0.0, 0.0, 0.0) + scaled3(normal, twist))
+
+
+@kernel
+def store_generators(wrenches: Floats, cones: Floats, count: int, edges: int) -> int:
+    """Write the edges of `count` cones, and (n, ±μ_torsion) for soft ones. Returns how many."""
+    cosine, sine = math.cos(2 * math.pi / edges), math.sin(2 * math.pi / edges)
+    written = 0
+    for index in range(count):
+        axis, twist = wrench_at(cones[index, AXIS]), wrench_at(cones[index, TWIST])
+        first, second = wrench_at(cones[index, FIRST]), wrench_at(cones[index, SECOND])
+        along, across = 1.0, 0.0
+        for _ in range(edges if dot6(first, first) > 0 else 1):
+            store6(wrenches[written], plus6(plus6(axis, along, first), across, second))
+            along, across = along * cosine - across * sine, along * sine + across * cosine
+            written += 1
+        if dot6(twist, twist) > 0:
+            store6(wrenches[written], plus6(axis, 1.0, twist))
+            store6(wrenches[written + 1], plus6(axis, -1.0, twist))
+            written += 2
+    return written
+
+
+@kernel
+def move_torque_origin(wrenches: Floats, count: int, arm: Vector) -> None:
+    """Take torques about a new origin, from which the old one lies at `arm` torque lengths."""
+    for index in range(count):
+        wrench = wrench_at(wrenches[index])
+        store6(wrenches[index], plus6(wrench, 1.0, (0.0, 0.0, 0.0) + cross(arm, wrench[:3])))
+
+
+@helper
+def furthest_wrench(cone: Floats, direction: Wrench, friction: float) -> Wrench:
+    """The wrench of the round cone that reaches furthest along a direction, with μ scaled."""
+    first, second, twist = wrench_at(cone[FIRST]), wrench_at(cone[SECOND]), wrench_at(cone[TWIST])
+    a, b, c = dot6(first, direction), dot6(second, direction), dot6(twist, direction)
+    tangent = plus6(plus6(scaled6(first, a), b, second), c, twist)
+    length = math.sqrt(a * a + b * b + c * c)
+    return plus6(wrench_at(cone[AXIS]), friction / length if length > 0 else 0.0, tangent)

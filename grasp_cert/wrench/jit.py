@@ -1,0 +1,81 @@
+"""How kernels are compiled and where they are cached."""
+
+import ast
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from grasp_cert.core.resources import cache_folder, writable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+SOURCE_ROOT = Path(__file__).parents[2]  # the folder that holds the package
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call. Without numba's runtime, a kernel cannot allocate."""
+    folder = _cache_folder(function.__module__)
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = folder or users_folder
+    try:
+        compile_ = numba.njit(cache=bool(folder), _nrt=False, error_model="numpy")
+        return cast(Function, compile_(function))
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call. It is compiled and cached as part of them."""
+    compile_ = numba.njit(
+        _nrt=False, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
+    )
+    return cast(Function, compile_(function))
+
+
+@cache
+def _cache_folder(module: str) -> str | None:
+    """A writable folder named after every source that the module's kernels can see, or None.
+
+    numba notices a change to a kernel's own file, but not to the files that it takes helpers or
+    constants from. A stale kernel could then certify wrongly after an upgrade.
+    """
+    digest = hashlib.sha256()
+    for name in sorted(_reachable_from(module)):
+        digest.update(_source_file(name).read_bytes())
+    name = f"kernels/{digest.hexdigest()[:16]}"
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    folder = writable(Path(chosen, "grasp_cert", name)) if chosen else cache_folder(name)
+    return str(folder) if folder else None
+
+
+def _reachable_from(module: str) -> set[str]:
+    """The module, and all of ours that it imports, directly or not."""
+    found: set[str] = set()
+    waiting = {module}
+    while waiting:
+        found |= waiting
+        waiting = {name for each in waiting for name in _own_imports(each)} - found
+    return found
+
+
+@cache
+def _own_imports(module: str) -> frozenset[str]:
+    """Our modules that this one imports at its top level, which is all that a kernel can see."""
+    names = set()
+    for statement in ast.parse(_source_file(module).read_bytes()).body:
+        if isinstance(statement, ast.Import):
+            names |= {alias.name for alias in statement.names}
+        elif isinstance(statement, ast.ImportFrom):
+            names.add(str(statement.module))
+            names |= {f"{statement.module}.{alias.name}" for alias in statement.names}
+    ours = (name for name in names if name.startswith("grasp_cert."))
+    return frozenset(name for name in ours if _source_file(name).is_file())
+
+
+def _source_file(module: str) -> Path:
+    path = SOURCE_ROOT.joinpath(*module.split("."))
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")

@@ -1,0 +1,218 @@
+"""A polytope in wrench space that grows toward the origin's nearest boundary.
+
+Q is the distance from the origin to the boundary of the generators' convex hull. Nearest-facet
+expansion (after Zheng, IEEE T-RO 2013) builds only the part of that hull which matters:
+
+1. Start from a simplex of generators.
+2. Take the facet nearest the origin. The polytope lies inside the hull, so that distance is a
+   lower bound on Q.
+3. Find the generator furthest along the facet's normal. Its height is an upper bound on Q.
+4. If the bounds differ, replace the facets that this generator sees by a cone to it, and repeat.
+
+Friction cones put many generators in one plane, and no tolerance classifies those consistently.
+So each generator is moved by a fixed, tiny jitter. Q is 1-Lipschitz in that displacement, which
+the caller subtracts from the lower bound.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.wrench.jit import helper
+from grasp_cert.wrench.vectors import Wrench, dot6, plus6, scaled6, store6, wrench_at
+
+DIM = 6
+ROUNDING = 1e-15  # a point this far above a plane, relative to the scale, counts as on it
+CONVERGED = 1e-12  # bounds this close, relative to the scale, count as equal
+FLAT = 1e-8  # a hull this thin, relative to the scale, counts as having no interior
+EXACT, PAUSED, FULL, BROKEN = range(4)  # how an expansion ended
+
+FACET = np.dtype(
+    [
+        ("normal", np.float64, DIM),  # outward, unit length
+        ("offset", np.float64),  # of the plane from the origin
+        ("height", np.float64),  # of the latest point tested, above the plane
+        ("key", np.uint64),  # XOR of its vertices' keys
+        ("vertices", np.uint32, DIM),
+        ("neighbours", np.uint32, DIM),  # neighbours[k] lies opposite vertices[k]
+        ("tested_by", np.int64),
+    ]
+)
+STATE = np.dtype(
+    [
+        ("points", np.int64),
+        ("facets", np.int64),
+        ("status", np.int64),
+        ("scale", np.float64),
+        ("lower", np.float64),
+        ("upper", np.float64),
+    ]
+)
+
+
+class Polytope(NamedTuple):
+    """Preallocated memory for one expansion."""
+
+    state: NDArray[Any]  # one STATE
+    points: Floats  # (n, 6) jittered generators
+    jitter: Floats  # (n, 6) in [-1, 1]
+    keys: NDArray[np.uint64]  # a random number for each point
+    facets: NDArray[Any]  # FACET records, removed ones included
+    distances: Floats  # each facet's offset; infinite once it is removed
+    queue: NDArray[np.uint32]
+    ridge_keys: NDArray[np.uint64]  # hash table that pairs new facets
+    ridge_owners: NDArray[np.uint32]
+    matrix: Floats  # (7, 6) scratch
+    weakest: Floats  # the direction that gave the upper bound
+
+
+def new_polytope(max_points: int, max_facets: int, seed: int = 0) -> Polytope:
+    """Memory for up to `max_points` generators and `max_facets` facets."""
+    ridges = 1 << (4 * max_facets).bit_length()
+    return Polytope(
+        state=np.zeros(1, STATE),
+        points=np.zeros((max_points, DIM)),
+        jitter=np.random.default_rng([seed, 0]).uniform(-1, 1, (max_points, DIM)),
+        keys=np.random.default_rng([seed, 1]).integers(1, 2**64, max_points, np.uint64),
+        facets=np.zeros(max_facets, FACET),
+        distances=np.zeros(max_facets),
+        queue=np.zeros(max_facets, np.uint32),
+        ridge_keys=np.zeros(ridges, np.uint64),
+        ridge_owners=np.zeros(ridges, np.uint32),
+        matrix=np.zeros((DIM + 1, DIM)),
+        weakest=np.zeros(DIM),
+    )
+
+
+@helper
+def support(points: Floats, count: int, direction: Wrench) -> tuple[int, float]:
+    """The point furthest along a direction, and how far."""
+    furthest, height = 0, -math.inf
+    for index in range(count):
+        along = dot6(points[index], direction)
+        if along > height:
+            furthest, height = index, along
+    return furthest, height
+
+
+@helper
+def expand(polytope: Polytope, budget: int) -> None:
+    """Tighten the bounds until they meet or about `budget` more facets have been made."""
+    state = polytope.state[0]
+    pause_at = state.facets + budget
+    while state.status == PAUSED:
+        nearest = _nearest_facet(polytope.distances, state.facets)
+        normal = wrench_at(polytope.facets[nearest].normal)
+        apex, height = support(polytope.points, state.points, normal)
+        state.lower = polytope.distances[nearest]
+        if height < state.upper:
+            state.upper = height
+            store6(polytope.weakest, normal)
+        if state.upper <= max(state.lower, 0.0) + CONVERGED * state.scale:
+            state.status = EXACT
+        elif state.facets >= pause_at:
+            return
+        else:
+            state.status = _insert(polytope, nearest, apex)
+
+
+@helper
+def _nearest_facet(distances: Floats, count: int) -> int:
+    nearest, least = 0, math.inf
+    for index in range(count):
+        if distances[index] < least:
+            nearest, least = index, distances[index]
+    return nearest
+
+
+@helper
+def _insert(polytope: Polytope, seen_facet: int, apex: int) -> int:
+    """Flood the facets that the apex sees; join each ridge on their horizon to the apex."""
+    state, facets, queue = polytope.state[0], polytope.facets, polytope.queue
+    point = wrench_at(polytope.points[apex])
+    tolerance = ROUNDING * state.scale
+    first_new = count = state.facets
+    start = facets[seen_facet]
+    start.height, start.tested_by = dot6(start.normal, point) - start.offset, apex
+    queue[0], queued, done = seen_facet, 1, 0
+    while done < queued:
+        if count + DIM > len(facets):
+            return FULL
+        visible = queue[done]
+        done += 1
+        polytope.distances[visible] = math.inf
+        for side in range(DIM):
+            index = facets[visible].neighbours[side]
+            other = facets[index]
+            if other.tested_by != apex:
+                other.height, other.tested_by = dot6(other.normal, point) - other.offset, apex
+                queue[queued] = index
+                queued += other.height > tolerance
+            if other.height <= tolerance:
+                _join(facets, polytope.keys, visible, side, apex, np.uint32(count))
+                polytope.distances[count] = facets[count].offset
+                count += 1
+    state.facets = count
+    return _pair_ridges(polytope, first_new, count)
+
+
+@helper
+def _join(
+    facets: NDArray[Any], keys: NDArray[np.uint64], visible: int, side: int, apex: int, index: Any
+) -> None:
+    """Make facet `index` from a horizon ridge and the apex, which becomes its last vertex.
+
+    Every plane through the ridge is a weighted sum of the two that meet there, so no linear
+    system is solved: the weights are the ones that give the apex zero height.
+    """
+    old, new = facets[visible], facets[index]
+    hidden = facets[old.neighbours[side]]
+    old_weight, hidden_weight = max(-hidden.height, 0.0), old.height
+    normal = scaled6(wrench_at(old.normal), old_weight)
+    normal = plus6(normal, hidden_weight, wrench_at(hidden.normal))
+    unit = 1.0 / math.sqrt(dot6(normal, normal))
+    store6(new.normal, scaled6(normal, unit))
+    new.offset = (old_weight * old.offset + hidden_weight * hidden.offset) * unit
+    new.key = old.key ^ keys[old.vertices[side]] ^ keys[apex]
+    new.tested_by = -1
+    for k in range(DIM):
+        new.vertices[k] = old.vertices[k]
+    new.vertices[side] = old.vertices[DIM - 1]
+    new.vertices[DIM - 1] = apex
+    new.neighbours[DIM - 1] = old.neighbours[side]
+    facing = 0
+    for k in range(DIM):
+        facing += k * (hidden.neighbours[k] == visible)
+    hidden.neighbours[facing] = index
+
+
+@helper
+def _pair_ridges(polytope: Polytope, first: int, end: int) -> int:
+    """Link the new facets to each other. Unless each ridge joins two, the surface is broken."""
+    facets, table, owners = polytope.facets, polytope.ridge_keys, polytope.ridge_owners
+    size = 256
+    while size < 32 * (end - first) and size < len(table):
+        size *= 2
+    mask = np.uint64(size - 1)
+    for entry in range(size):
+        table[entry] = 0
+    unpaired = 0
+    for index in range(np.uint32(first), np.uint32(end)):
+        facet = facets[index]
+        for side in range(DIM - 1):
+            key = facet.key ^ polytope.keys[facet.vertices[side]]
+            slot = key & mask
+            while (table[slot] != 0) & (table[slot] != key):
+                slot = (slot + np.uint64(1)) & mask
+            # Branch-free: a ridge's first facet is linked to itself until its twin comes.
+            mine = np.uint32(8 * index + side)
+            is_first = table[slot] == 0
+            twin = mine if is_first else owners[slot]
+            table[slot], owners[slot] = key, mine
+            facet.neighbours[side] = twin >> 3
+            facets[np.uint32(twin >> 3)].neighbours[np.uint32(twin & 7)] = index
+            unpaired += 2 * is_first - 1
+    return PAUSED if unpaired == 0 and end > first else BROKEN

@@ -1,0 +1,92 @@
+"""The exact Ferrari-Canny quality of a set of wrenches."""
+
+import math
+import threading
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.wrench.bracket import bracket
+from grasp_cert.wrench.polytope import DIM, EXACT, Polytope, new_polytope
+
+MAX_WRENCHES = 20_000
+_USUAL_WRENCHES = 1024
+_FACET_LIMITS = (30_000, 300_000, 1_500_000)  # tried in turn, each with another jitter
+_LARGEST_ENTRY = 1e100  # its square must not overflow
+_per_thread = threading.local()
+
+
+class Quality(NamedTuple):
+    """Q, the rank of the wrenches, and the unit wrench that they supply least of."""
+
+    value: float
+    rank: int
+    weakest: Floats
+
+
+def ferrari_canny(wrenches: ArrayLike) -> float:
+    """Radius of the largest ball about the origin inside the convex hull of `wrenches`.
+
+    `wrenches` is (n, 6), or (n, 3) for a planar grasp. The result is 0.0 without force closure.
+    It is never above the true value, and below it by less than 1e-8 of the largest entry.
+    """
+    return analyse(wrenches).value
+
+
+def analyse(wrenches: ArrayLike) -> Quality:
+    """`ferrari_canny` with the rank and the weakest direction."""
+    try:
+        points = np.ascontiguousarray(wrenches, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise GraspCertError(f"wrenches must be an array of numbers: {error}") from None
+    if points.ndim != 2 or points.shape[1] not in (3, DIM):
+        raise GraspCertError(f"wrenches must have shape (n, 3) or (n, 6), not {points.shape}")
+    if len(points) > MAX_WRENCHES:
+        raise GraspCertError(f"{len(points)} wrenches are more than the limit of {MAX_WRENCHES}")
+    scale = float(np.abs(points).max(initial=0.0))
+    if not scale < _LARGEST_ENTRY:
+        raise GraspCertError(f"wrenches must be finite and below {_LARGEST_ENTRY:g}")
+    if scale < 1 / _LARGEST_ENTRY:
+        return Quality(0.0, 0, np.eye(points.shape[1])[0])
+    if not points.flags.writeable:
+        points = points.copy()  # numba would compile again for a read-only array
+    return _spatial(points) if points.shape[1] == DIM else _planar(points, scale)
+
+
+def _spatial(points: Floats) -> Quality:
+    for attempt, facets in enumerate(_FACET_LIMITS):
+        if attempt == 0 and len(points) <= _USUAL_WRENCHES:
+            polytope = _usual_polytope()
+        else:
+            polytope = new_polytope(len(points), facets, seed=attempt)
+        lower, upper, rank = bracket(polytope, points, len(points), facets, False)
+        if polytope.state["status"][0] == EXACT:
+            return Quality(lower, rank, polytope.weakest.copy())
+    raise GraspCertError(
+        f"Q lies between {lower:.6g} and {upper:.6g}, but settling it needs more than "
+        f"{facets} facets; use fewer contacts or cone edges"
+    )
+
+
+def _planar(points: Floats, scale: float) -> Quality:
+    """Solve in six dimensions, with points at ±r on the three spare axes.
+
+    Each facet n·x = d of the planar hull gives facets at a distance D with 1/D² = 1/d² + 3/r².
+    """
+    reach = scale
+    padded = np.zeros((len(points) + 6, DIM))
+    padded[:-6, :3] = points
+    padded[-6:-3, 3:] = reach * np.eye(3)
+    padded[-3:, 3:] = -reach * np.eye(3)
+    distance, rank, weakest = _spatial(padded)
+    value = distance / math.sqrt(1 - 3 * (distance / reach) ** 2)
+    return Quality(value, rank - 3, weakest[:3] / np.linalg.norm(weakest[:3]))
+
+
+def _usual_polytope() -> Polytope:
+    if not hasattr(_per_thread, "polytope"):
+        _per_thread.polytope = new_polytope(_USUAL_WRENCHES, _FACET_LIMITS[0])
+    return _per_thread.polytope

@@ -1,0 +1,92 @@
+"""The revised simplex method, for programs whose columns are generated on demand.
+
+It maximises c·x subject to A x = b and x ≥ 0. The caller reads `dual`, writes a column that is
+worth adding, and calls `pivot`. Every iterate is feasible, so stopping early is always sound.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.wrench.jit import helper
+
+SMALLEST_PIVOT = 1e-9
+
+
+class Tableau(NamedTuple):
+    """Preallocated memory; a program uses the first `rows` entries of each array."""
+
+    inverse: Floats  # of the basis, transposed, so that zeros skip whole rows of it
+    values: Floats  # of the basic variables
+    costs: Floats  # of the basic variables
+    dual: Floats
+    column: Floats  # the entering column
+    direction: Floats  # the same in the basis
+
+
+def new_tableau(max_rows: int) -> Tableau:
+    """Memory for programs of up to `max_rows` constraints."""
+    return Tableau(np.zeros((max_rows, max_rows)), *(np.zeros(max_rows) for _ in range(5)))
+
+
+@helper
+def start_row(tableau: Tableau, rows: int, row: int, target: float, cost: float) -> None:
+    """Satisfy one constraint by its own slack variable, which earns `cost` for each unit."""
+    sign = math.copysign(1.0, target)
+    for k in range(rows):
+        tableau.inverse[row, k] = 0.0
+    tableau.inverse[row, row] = sign
+    tableau.values[row], tableau.costs[row], tableau.dual[row] = abs(target), cost, cost * sign
+
+
+@helper
+def unit_column(tableau: Tableau, rows: int, row: int, entry: float) -> None:
+    """Make the entering column zero but for one entry."""
+    for k in range(rows):
+        tableau.column[k] = 0.0
+    tableau.column[row] = entry
+
+
+@helper
+def objective(tableau: Tableau, rows: int) -> float:
+    total = 0.0
+    for row in range(rows):
+        total += tableau.costs[row] * tableau.values[row]
+    return total
+
+
+@helper
+def pivot(tableau: Tableau, rows: int, cost: float) -> bool:
+    """Bring `tableau.column` into the basis. False if it can grow without bound."""
+    inverse, values, direction = tableau.inverse, tableau.values, tableau.direction
+    leaving, step, gain = -1, math.inf, cost
+    for row in range(rows):
+        direction[row] = 0.0
+    for k in range(rows):
+        entry = tableau.column[k]
+        if entry != 0.0:
+            gain -= tableau.dual[k] * entry
+            _add_multiple(direction, entry, inverse[k], rows)
+    for row in range(rows):
+        if direction[row] > SMALLEST_PIVOT and values[row] < step * direction[row]:
+            leaving, step = row, values[row] / direction[row]
+    if leaving < 0:
+        return False
+    unit = 1.0 / direction[leaving]
+    for k in range(rows):
+        values[k] = max(values[k] - step * direction[k], 0.0)
+        entry = inverse[k, leaving] * unit
+        if entry != 0.0:
+            tableau.dual[k] += gain * entry
+            _add_multiple(inverse[k], -entry, direction, rows)
+            inverse[k, leaving] = entry
+    values[leaving], tableau.costs[leaving] = step, cost
+    return True
+
+
+@helper
+def _add_multiple(target: Floats, factor: float, source: Floats, rows: int) -> None:
+    for row in range(rows):
+        target[row] += factor * source[row]

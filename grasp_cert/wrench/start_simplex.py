@@ -1,0 +1,117 @@
+"""The simplex that an expansion starts from, and the rank of a set of wrenches."""
+
+import math
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.wrench.jit import helper
+from grasp_cert.wrench.polytope import DIM, EXACT, FLAT, PAUSED, Polytope, support
+from grasp_cert.wrench.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
+
+
+@helper
+def start(polytope: Polytope) -> None:
+    """Make the first facets from `polytope.points`, or settle Q = 0 if their hull is flat."""
+    state, points, basis, corners = (
+        polytope.state[0],
+        polytope.points,
+        polytope.matrix,
+        polytope.queue,
+    )
+    state.facets, state.lower, state.upper = 0, -math.inf, math.inf
+    corners[0] = _furthest_from_span(points, state.points, ZERO, basis, 0)
+    anchor = wrench_at(points[corners[0]])
+    for known in range(DIM):
+        corner = _furthest_from_span(points, state.points, anchor, basis, known)
+        edge = plus6(wrench_at(points[corner]), -1.0, anchor)
+        if not _extend_basis(basis, known, edge, FLAT * state.scale):
+            _settle_flat(polytope, anchor, known)
+            return
+        corners[known + 1] = corner
+    for left_out in range(DIM + 1):
+        _make_facet(polytope, left_out)
+    state.facets, state.status = DIM + 1, PAUSED
+
+
+@helper
+def rank(points: Floats, count: int, basis: Floats, scale: float) -> int:
+    """Dimension of the points' linear span, by Gram-Schmidt with pivoting."""
+    for known in range(DIM):
+        furthest = _furthest_from_span(points, count, ZERO, basis, known)
+        if not _extend_basis(basis, known, wrench_at(points[furthest]), FLAT * scale):
+            return known
+    return DIM
+
+
+@helper
+def facet_normal(points: Floats, vertices: Floats, basis: Floats, outward: Wrench) -> Wrench:
+    """Unit normal of the plane through six points, on the side of `outward`."""
+    anchor = wrench_at(points[vertices[0]])
+    known = 0
+    for k in range(1, DIM):
+        known += _extend_basis(
+            basis, known, plus6(wrench_at(points[vertices[k]]), -1.0, anchor), 0.0
+        )
+    normal = _rejection(_rejection(outward, basis, known), basis, known)
+    return scaled6(normal, 1.0 / math.sqrt(dot6(normal, normal)))
+
+
+@helper
+def _rejection(vector: Wrench, basis: Floats, known: int) -> Wrench:
+    for k in range(known):
+        vector = plus6(vector, -dot6(vector, basis[k]), wrench_at(basis[k]))
+    return vector
+
+
+@helper
+def _extend_basis(basis: Floats, known: int, vector: Wrench, least: float) -> bool:
+    # Projecting twice keeps the basis orthogonal when the vector almost lies in its span.
+    rest = _rejection(_rejection(vector, basis, known), basis, known)
+    length = math.sqrt(dot6(rest, rest))
+    if length <= least:
+        return False
+    store6(basis[known], scaled6(rest, 1.0 / length))
+    return True
+
+
+@helper
+def _furthest_from_span(
+    points: Floats, count: int, anchor: Wrench, basis: Floats, known: int
+) -> int:
+    furthest, most = 0, -1.0
+    for index in range(count):
+        rest = _rejection(plus6(wrench_at(points[index]), -1.0, anchor), basis, known)
+        if dot6(rest, rest) > most:
+            furthest, most = index, dot6(rest, rest)
+    return furthest
+
+
+@helper
+def _settle_flat(polytope: Polytope, anchor: Wrench, known: int) -> None:
+    """Name the direction nearest a coordinate axis in which the hull has no thickness."""
+    state, axis = polytope.state[0], polytope.matrix[DIM]
+    across, most = ZERO, 0.0
+    for k in range(DIM):
+        store6(axis, ZERO)
+        axis[k] = 1.0
+        rest = _rejection(wrench_at(axis), polytope.matrix, known)
+        if dot6(rest, rest) > most:
+            across, most = rest, dot6(rest, rest)
+    sign = -1.0 if dot6(across, anchor) > FLAT * state.scale else 1.0
+    across = scaled6(across, sign / math.sqrt(most))
+    store6(polytope.weakest, across)
+    state.upper = support(polytope.points, state.points, across)[1]
+    state.status = EXACT
+
+
+@helper
+def _make_facet(polytope: Polytope, left_out: int) -> None:
+    points, corners, facet = polytope.points, polytope.queue, polytope.facets[left_out]
+    facet.key, facet.tested_by = 0, -1
+    for k in range(DIM):
+        corner = k + (k >= left_out)
+        facet.vertices[k], facet.neighbours[k] = corners[corner], corner
+        facet.key ^= polytope.keys[corners[corner]]
+    anchor = wrench_at(points[facet.vertices[0]])
+    outward = plus6(anchor, -1.0, wrench_at(points[corners[left_out]]))
+    store6(facet.normal, facet_normal(points, facet.vertices, polytope.matrix, outward))
+    facet.offset = polytope.distances[left_out] = dot6(facet.normal, anchor)

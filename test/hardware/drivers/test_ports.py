@@ -1,0 +1,57 @@
+import errno
+import os
+
+import pytest
+import serial
+
+from grasp_cert import GraspCertError
+from grasp_cert.hardware.drivers import ports
+
+
+@pytest.fixture
+def by_id(tmp_path, monkeypatch):
+    monkeypatch.setattr(ports, "BY_ID", tmp_path / "by-id")
+    monkeypatch.setattr(ports, "PROCESSES", tmp_path / "proc")
+    monkeypatch.setattr(ports, "comports", list)
+    ports.BY_ID.mkdir()
+    return ports.BY_ID
+
+
+def test_the_only_port_is_found_by_id_and_a_second_user_is_refused(by_id):
+    _, far = os.openpty()
+    (by_id / "usb-Arduino").symlink_to(os.ttyname(far))
+    with ports.open_port("auto") as port:
+        assert port.name == str(by_id / "usb-Arduino")
+        with pytest.raises(GraspCertError, match="another program holds it"):
+            ports.open_port("auto")
+
+
+def test_candidates_are_listed_when_the_port_is_unclear_or_renumbered(by_id):
+    (by_id / "usb-a").touch()
+    (by_id / "usb-b").touch()
+    for port in ("auto", str(by_id / "gone")):
+        with pytest.raises(GraspCertError, match=r"usb-a, .*usb-b"):
+            ports.open_port(port)
+
+
+def test_cable_advice_is_for_real_boards_only(by_id):
+    with pytest.raises(GraspCertError, match="does not exist; plug the board in with a cable"):
+        ports.open_port(str(by_id / "gone"))
+    with pytest.raises(GraspCertError, match="waiting for the emulator"):
+        ports.open_port(ports.emulated_port())
+
+
+def test_brltty_is_named(by_id):
+    (ports.PROCESSES / "42").mkdir(parents=True)
+    (ports.PROCESSES / "42" / "comm").write_text("brltty\n")
+    with pytest.raises(GraspCertError, match="brltty"):
+        ports.open_port("auto")
+
+
+def test_a_missing_permission_is_named(by_id, monkeypatch):
+    def refuse(*_, **__):
+        raise serial.SerialException(errno.EACCES, "could not open port")
+
+    monkeypatch.setattr(serial, "Serial", refuse)  # root is never refused
+    with pytest.raises(GraspCertError, match="dialout"):
+        ports.open_port(str(by_id / "port"))
