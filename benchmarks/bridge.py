@@ -16,7 +16,8 @@ from grasp_cert.hardware.drivers.emulator import Cable, EmulatedBoard, missing_t
 from grasp_cert.ros.graph import NodeSpec, parameter_file
 from grasp_cert.ros.supervisor import start_node, stop_nodes
 
-DURATION, PERIOD = 60.0, 0.002  # s
+DURATION = 60.0  # s
+PERIOD = 0.002  # s
 LEVELS = (0.1295, 0.1293)  # m; 9 µs apart, so that the slew limit plays no part
 
 
@@ -26,7 +27,8 @@ class Rig:
     def __init__(self, folder: Path) -> None:
         self.config = emulated_config()
         save_config(self.config, folder / "hand.yaml")
-        self.board, self.cable = EmulatedBoard(), Cable(folder / "port")
+        self.board = EmulatedBoard()
+        self.cable = Cable(folder / "port")
         spec = NodeSpec(
             "servo_bridge_node", {"config": str(folder / "hand.yaml"), "port": str(folder / "port")}
         )
@@ -50,11 +52,17 @@ class Rig:
 
     def delays(self) -> list[float]:
         """The thumb steps at random times; the index changes in every command."""
-        rng, servo = np.random.default_rng(0), self.config.servos["thumb"]
-        delays, level, sent, next_step, start = [], 0, None, 0.0, self.board.time
+        rng = np.random.default_rng(0)
+        servo = self.config.servos["thumb"]
+        delays = []
+        level = 0
+        sent = None
+        next_step = 0.0
+        start = self.board.time
         for tick in range(round(DURATION / PERIOD)):
             if sent is None and self.board.time >= next_step:
-                level, sent = 1 - level, time.monotonic() - self.began
+                level = 1 - level
+                sent = time.monotonic() - self.began
             self.commands.publish(
                 JointState(name=["thumb", "index"], position=[LEVELS[level], LEVELS[tick % 2]])
             )
@@ -62,7 +70,8 @@ class Rig:
                 wanted = servo.pulse(LEVELS[0] - LEVELS[level])
                 if sent and pulse.channel == servo.channel and abs(pulse.width - wanted) < 3:
                     delays.append(pulse.start - sent)
-                    sent, next_step = None, self.board.time + rng.uniform(0.02, 0.06)
+                    sent = None
+                    next_step = self.board.time + rng.uniform(0.02, 0.06)
         return delays
 
 

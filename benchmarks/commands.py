@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rosbags.rosbag2 import Reader, StoragePlugin, Writer
 from support.bags import STORE, write_bag
-from support.commands import GRASP_CERT, ROOT
+from support.commands import GRASP_CERT, GRASP_FILES, ROOT
 from support.grasps import recorded_grasp
 
 from benchmarks.report import show
@@ -69,10 +69,11 @@ def run() -> None:
         )
 
     measure("check", ROOT / "examples" / "tripod.csv")
-    for path in sorted((ROOT / "examples").iterdir()):
+    for path in GRASP_FILES:
         add(f"check {path.name}", "check", path)
     with tempfile.TemporaryDirectory() as scratch:
-        folder, ticks = Path(scratch), recorded_grasp("cylinder")
+        folder = Path(scratch)
+        ticks = recorded_grasp("cylinder")
         add("reproduce", "reproduce", "--out", folder)
         demo = folder / "demo"
         subprocess.run(

@@ -38,7 +38,8 @@ def usage(parent: int) -> dict[str, tuple[float, float]]:
 
 def run(duration: float = 30.0) -> None:
     rclpy.init(args=[])
-    node, known = rclpy.create_node("bench"), [0]
+    node = rclpy.create_node("bench")
+    known = [0]
 
     def count(margin: Vector3Stamped) -> None:
         known[0] += not math.isnan(margin.vector.x)
@@ -63,7 +64,8 @@ def run(duration: float = 30.0) -> None:
             listen(0.01)
         start_up = time.monotonic() - began
         listen(SETTLE)
-        known[0], first = 0, usage(demo.pid)
+        known[0] = 0
+        first = usage(demo.pid)
         listen(duration)
         last = usage(demo.pid)
     finally:

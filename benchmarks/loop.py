@@ -4,22 +4,23 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import rclpy
 from geometry_msgs.msg import Vector3Stamped
-from sensor_msgs.msg import JointState
+from sensor_msgs.msg import JointState, PointCloud2
 from support.grasps import pinch, recorded_grasp
 from support.ros import Graph
 
 from benchmarks.report import show, spread
+from grasp_cert import Contacts
 from grasp_cert.ros.graph import NodeSpec
 from grasp_cert.ros.loop import LoopNode
-from grasp_cert.ros.messages import CloudPublisher, stamp_at
 from grasp_cert.ros.supervisor import node_command, stop_nodes
+from grasp_cert.wire.encode import CloudEncoder, stamp_at
 
 RELAY = """
 import rclpy
@@ -52,24 +53,34 @@ def running(*commands: list[str]) -> Iterator[LoopNode]:
         rclpy.shutdown()
 
 
+def cloud_sender(bench: LoopNode) -> Callable[[Contacts], None]:
+    """Publishes contacts, stamped with the steady clock."""
+    publisher = bench.create_publisher(PointCloud2, "contact_wrenches", 10)
+    encoder = CloudEncoder()
+    return lambda contacts: publisher.publish(
+        encoder.message(contacts, stamp_at(time.monotonic_ns()))
+    )
+
+
 def margin_delays(command: list[str], rate: float) -> tuple[list[float], float]:
     """Replay a recorded hand grasp. Returns the delays, and answers for each second."""
-    ticks, delays, began = iter(recorded_grasp("cylinder")), [], []
+    ticks = iter(recorded_grasp("cylinder"))
+    delays = []
+    began = []
     with running(command) as bench:
-        clouds, idle = CloudPublisher(bench), pinch()
+        clouds = cloud_sender(bench)
+        idle = pinch()
 
         def send() -> None:
             contacts = next(ticks, None) if began and time.monotonic() > began[0] else idle
             if contacts is None:
                 bench.running = False
             else:
-                clouds.publish(contacts, stamp_at(time.monotonic_ns()))
+                clouds(contacts)
 
         def receive(margin: Vector3Stamped) -> None:
-            sent, now = (
-                margin.header.stamp.sec + 1e-9 * margin.header.stamp.nanosec,
-                time.monotonic(),
-            )
+            sent = margin.header.stamp.sec + 1e-9 * margin.header.stamp.nanosec
+            now = time.monotonic()
             began[:] = began or [now + WARM_UP]
             if began[0] < sent < now:
                 delays.append(now - sent)
@@ -92,20 +103,23 @@ def command_delays() -> list[float]:
         "max_squeeze": 1.0,
     }
     with running(node("certificate_node"), node("gripper_node", **gate)) as bench:
-        clouds, resting, loaded = CloudPublisher(bench), pinch(), pinch(drag=(0, 0.95, 0))
+        clouds = cloud_sender(bench)
+        resting = pinch()
+        loaded = pinch(drag=(0, 0.95, 0))
 
         def send() -> None:
             now = time.monotonic()
             if not state["loaded_at"] and now > state["next"]:
                 state["loaded_at"] = now
-            clouds.publish(loaded if state["loaded_at"] else resting, stamp_at(time.monotonic_ns()))
+            clouds(loaded if state["loaded_at"] else resting)
 
         def receive(command: JointState) -> None:
             now = time.monotonic()
             if state["loaded_at"] and command.position[0] < state["length"]:
                 delays.append(now - state["loaded_at"])
                 state.update(loaded_at=0.0, next=now + 0.03)
-            state["length"], bench.running = command.position[0], len(delays) < 200
+            state["length"] = command.position[0]
+            bench.running = len(delays) < 200
 
         bench.feed(JointState, "tendon_command", receive)
         bench.every(0.002, send)
@@ -121,7 +135,8 @@ def fault_delays(victim: str) -> list[float]:
         graph.grasp()
         for pause in np.linspace(0.2, 0.22, 15):
             time.sleep(pause)
-            count, frozen = len(graph.seen["gripper_state"]), time.monotonic()
+            count = len(graph.seen["gripper_state"])
+            frozen = time.monotonic()
             graph.processes[victim].send_signal(signal.SIGSTOP)
             graph.wait_for_state("stale")
             actions = [state.status[0].message for state in graph.seen["gripper_state"]]

@@ -41,7 +41,8 @@ def run() -> None:
     for kind in ("random", "symmetric"):
         for contacts in GRASPS:
             grasps = closed_grasps(kind, contacts)
-            ours, theirs = time_each(ferrari_canny, grasps), time_each(qhull, grasps)
+            ours = time_each(ferrari_canny, grasps)
+            theirs = time_each(qhull, grasps)
             ratio = np.median(theirs) / np.median(ours)
             rows.append((kind, contacts, spread(ours), spread(theirs, 1e-3), f"{ratio:.0f}"))
     show(("Grasps", "Contacts", "Ours, µs", "ConvexHull, ms", "Times faster"), rows)

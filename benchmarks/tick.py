@@ -24,10 +24,8 @@ def measure(scene: str) -> tuple[object, ...]:
         began = time.perf_counter()
         certificate = certifier.update(contacts, 0.002 * tick)
         times[tick] = time.perf_counter() - began
-        counts[tick], gaps[tick] = (
-            certificate.contacts,
-            certificate.quality_upper - certificate.quality,
-        )
+        counts[tick] = certificate.contacts
+        gaps[tick] = certificate.quality_upper - certificate.quality
     collections = sum(generation["collections"] for generation in gc.get_stats()) - collections
     touching = np.flatnonzero(counts >= 2)
     steady = [

@@ -10,10 +10,14 @@ from grasp_cert.core.errors import GraspCertError
 
 if TYPE_CHECKING:
     from grasp_cert.certificate.certifier import Certifier
+    from grasp_cert.control.controller import Controller
     from grasp_cert.core.certificate import Certificate, Verdict
     from grasp_cert.core.certificate_settings import CertificateSettings
     from grasp_cert.core.contacts import Contacts
+    from grasp_cert.core.observation import Observation
     from grasp_cert.design.check import GraspReport, check_grasp
+    from grasp_cert.files.scene import load_scene
+    from grasp_cert.sim.mujoco_hand import MujocoHand
     from grasp_cert.wrench.quality import ferrari_canny
 
 __version__ = "0.1.0"
@@ -22,11 +26,15 @@ __all__ = [
     "CertificateSettings",
     "Certifier",
     "Contacts",
+    "Controller",
     "GraspCertError",
     "GraspReport",
+    "MujocoHand",
+    "Observation",
     "Verdict",
     "check_grasp",
     "ferrari_canny",
+    "load_scene",
 ]
 
 # Loaded on first use, so that a process which only drives servos never imports numba.
@@ -35,10 +43,14 @@ _HOMES = {
     "CertificateSettings": "core.certificate_settings",
     "Certifier": "certificate.certifier",
     "Contacts": "core.contacts",
+    "Controller": "control.controller",
     "GraspReport": "design.check",
-    "check_grasp": "design.check",
+    "MujocoHand": "sim.mujoco_hand",
+    "Observation": "core.observation",
     "Verdict": "core.certificate",
+    "check_grasp": "design.check",
     "ferrari_canny": "wrench.quality",
+    "load_scene": "files.scene",
 }
 
 

@@ -12,12 +12,13 @@ CLOUD = "sensor_msgs/msg/PointCloud2"
 
 
 class Decoder:
-    """Most of a cloud's bytes describe its fields, and repeat in every message. Those are skipped."""
+    """Decodes messages. A cloud whose frame and fields repeat the last one's is only patched."""
 
     def __init__(self) -> None:
         self._store = get_typestore(Stores.ROS2_JAZZY)
         self._cloud: Any = None
-        self._frame = self._fields = b""
+        self._frame = b""
+        self._fields = b""
         self.fields: Fields = ()  # of the latest cloud
 
     def message(self, data: bytes, kind: str) -> Any:
@@ -27,7 +28,9 @@ class Decoder:
             raise GraspCertError(f"a message cannot be decoded: {error!r}") from None
 
     def cloud(self, data: bytes) -> Any:
-        data, cloud, shape_at = bytes(data), self._cloud, 12 + len(self._frame)
+        data = bytes(data)
+        cloud = self._cloud
+        shape_at = 12 + len(self._frame)
         sizes_at = shape_at + 8 + len(self._fields)
         if (
             cloud
@@ -52,4 +55,5 @@ class Decoder:
         sizes_at = shape_at + 12 + sum(padded(field.name, 12) for field in cloud.fields) + 8
         self.fields = fields_of(cloud)
         self._cloud = cloud if data[1] == 1 else None  # little-endian
-        self._frame, self._fields = data[12:shape_at], data[shape_at + 8 : sizes_at]
+        self._frame = data[12:shape_at]
+        self._fields = data[shape_at + 8 : sizes_at]

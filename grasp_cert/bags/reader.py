@@ -34,7 +34,8 @@ class Bag:
         except GraspCertError:
             raise
         except Exception as error:  # rosbags passes on whatever its storage raises
-            self._reader, self.counts = None, {}
+            self._reader = None
+            self.counts = {}
             for topic, _, _ in self._salvage():
                 self.counts[topic] = self.counts.get(topic, 0) + 1
             if not self.counts:

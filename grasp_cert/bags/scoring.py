@@ -10,12 +10,12 @@ from grasp_cert.bags.second_core import SecondCore
 from grasp_cert.certificate.certifier import Certifier
 from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.contacts import Contacts
 from grasp_cert.core.errors import GraspCertError, unknown_name
-from grasp_cert.files.scene import load_scene
-from grasp_cert.model.hand_state import HandState
+from grasp_cert.core.observation import Observation
+from grasp_cert.files.scene import Scene, load_scene
 from grasp_cert.wire.cloud import decode_cloud
-from grasp_cert.wire.observer import HandTracker
+from grasp_cert.wire.decode import seconds
+from grasp_cert.wire.observer import Observer
 
 HAND_TOPICS = ("joint_states", "tendon_state", "object_pose", "gripper_state")
 
@@ -71,37 +71,34 @@ def score_bag(
     )
     defaults = loaded.certificate_settings() if loaded else CertificateSettings()
     settings = defaults.updated(recorded.get("certificate", {}) | dict(changes))
-    certifying = SecondCore(lambda: _scorer(settings))
-    tracker = HandTracker(loaded) if loaded and joints else None
-    return map(Score._make, certifying.starmap(_inputs(bag, topic, tracker)))
+    hand = loaded if joints else None
+    certifying = SecondCore(lambda: _scorer(settings, hand))
+    return map(Score._make, certifying.starmap(_inputs(bag, topic, follow_hand=bool(hand))))
 
 
-def _scorer(settings: CertificateSettings) -> Callable[..., tuple[Any, ...]]:
-    certifier, columns_of = Certifier(settings), attrgetter(*Score._fields[1:])
-    hand: HandState | None = None
+def _scorer(settings: CertificateSettings, scene: Scene | None) -> Callable[..., tuple[Any, ...]]:
+    certifier = Certifier(settings, scene)
+    columns_of = attrgetter(*Score._fields[1:])
 
-    def score(
-        time: float, contacts: Contacts | str, latest: HandState | None, is_new: bool
-    ) -> tuple[Any, ...]:
-        nonlocal hand
-        if isinstance(contacts, str):
-            return time, *columns_of(certifier.unknown(contacts))
-        if is_new:  # each batch brings a fresh copy, which the certifier would take for a new state
-            hand = latest
-        return time, *columns_of(certifier.update(contacts, time, hand))
+    def score(time: float, seen: Observation | str, repositioning: bool) -> tuple[Any, ...]:
+        if isinstance(seen, str):
+            return time, *columns_of(certifier.unknown(seen))
+        return time, *columns_of(certifier.observe(seen, repositioning))
 
     return score
 
 
 def _inputs(
-    bag: Bag, topic: str, tracker: HandTracker | None
-) -> Iterator[tuple[float, Contacts | str, HandState | None, bool]]:
-    """Stamp, contacts or what is wrong with them, the hand's state, and whether that is new."""
+    bag: Bag, topic: str, follow_hand: bool
+) -> Iterator[tuple[float, Observation | str, bool]]:
+    """For each cloud: its time, its observation or what is wrong with it, and `repositioning`."""
     namespace = topic.rpartition("/")[0]
+    observer = Observer()
     listeners = {
-        f"{namespace}/{name}": getattr(tracker, f"on_{name}") for name in HAND_TOPICS if tracker
+        f"{namespace}/{name}": getattr(observer, f"on_{name}")
+        for name in (HAND_TOPICS if follow_hand else ())
     }
-    decoder, sent = Decoder(), None
+    decoder = Decoder()
     for source, recorded_at, data in bag.messages({topic, *listeners}):
         time = 1e-9 * recorded_at
         try:
@@ -109,10 +106,9 @@ def _inputs(
                 listeners[source](decoder.message(data, bag.types[source]))
                 continue
             cloud = decoder.cloud(data)
-            hand = tracker.state(cloud.header.frame_id, time) if tracker else None
-            time = cloud.header.stamp.sec + 1e-9 * cloud.header.stamp.nanosec or time
-            yield time, decode_cloud(cloud, decoder.fields), hand, hand is not sent
-            sent = hand
+            time = seconds(cloud.header) or time
+            observation = observer.observe(decode_cloud(cloud, decoder.fields), time)
+            yield time, observation, observer.repositioning
         except GraspCertError as error:
             if source == topic:
-                yield time, str(error), None, False
+                yield time, str(error), False

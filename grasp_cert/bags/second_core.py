@@ -27,13 +27,16 @@ class SecondCore:
 
     def starmap(self, arguments: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
         """The function's results, in order. At most two batches are held."""
-        remaining, waiting = iter(arguments), False
+        remaining = iter(arguments)
+        waiting = False
         gc.freeze()  # or batches set off collections that walk everything imported
         with self._pipe:
             while (batch := list(islice(remaining, BATCH))) or waiting:
                 request = pickle.dumps(batch, pickle.HIGHEST_PROTOCOL)
                 try:
                     results = self._pipe.recv() if waiting else []
+                    if isinstance(results, GraspCertError):
+                        raise results
                     if waiting := bool(batch):
                         self._pipe.send_bytes(request)
                 except (EOFError, OSError):
@@ -44,8 +47,13 @@ class SecondCore:
     def _serve(self, pipe: Connection, make_function: Callable[[], Callable[..., Any]]) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         self._pipe.close()
-        function = make_function()
-        gc.freeze()
         with contextlib.suppress(EOFError, ConnectionError):
+            try:
+                function = make_function()
+            except GraspCertError as error:
+                pipe.recv()
+                pipe.send(error)
+                return
+            gc.freeze()
             while True:
                 pipe.send([function(*arguments) for arguments in pipe.recv()])

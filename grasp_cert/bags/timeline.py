@@ -35,7 +35,8 @@ class Timeline:
 
     def add(self, score: Score) -> None:
         self._start = self._start if self.count else score.time
-        self.count, self.duration = self.count + 1, score.time - self._start
+        self.count = self.count + 1
+        self.duration = score.time - self._start
         self._pending.append(
             (
                 self.duration,

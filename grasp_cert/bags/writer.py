@@ -10,13 +10,14 @@ from rosbags.typesys import Stores, get_typestore
 
 from grasp_cert.core.errors import GraspCertError
 
-CUSTOM_KEY, VERSION = "grasp_cert", 1
+CUSTOM_KEY = "grasp_cert"
+VERSION = 1
 BUFFER = 1 << 24  # bytes; a checkpoint reaches the file in one write
 
 
 class _StaysOpen(io.BufferedWriter):
     def close(self) -> None:
-        self.truncate()
+        self.flush()
 
 
 class Recording:
@@ -52,5 +53,6 @@ class Recording:
             self._storage.close_chunk()
             end_of_data = self._storage.bio.tell()
             self._writer.close()
+            self._storage.bio.truncate()
             self._writer.storage = self._storage
             self._storage.bio.seek(end_of_data)

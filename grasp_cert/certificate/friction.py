@@ -6,81 +6,90 @@ less friction than they have, so until the grasp has settled a brief slide count
 
 import math
 
+from grasp_cert.certificate import tuning
 from grasp_cert.certificate.survey import Survey, normal_force
+from grasp_cert.certificate.tick import Tick
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
+from grasp_cert.core.contacts import OBJECT_FRAME
 from grasp_cert.wrench.jit import kernel
 from grasp_cert.wrench.vectors import norm3, plus3, vector_at
 
-SLIDING = 0.005  # m/s; slower is creep
-FIRM = 0.25  # of the mean normal force; lighter contacts are mostly noise
-EVIDENCE = 0.012  # s of unbroken sliding
-LOWEST = 0.2
-SETTLED = 0.05  # s without sliding, after which the grasp is formed
-LASTING = 0.1  # s of unbroken sliding that is remembered even before then
-EXPLAINED = 0.7  # load factor, at the friction shown, from which the load can be the cause
+ANY_SPEED = -1.0  # as a threshold, it counts every contact as sliding
 
 
 class FrictionEstimate:
     """The share of the stated μ that this grasp has. What is learnt stays until the hand lets go."""
 
     def __init__(self) -> None:
-        self.forget()
+        self._forget()
 
-    def forget(self) -> None:
-        self.scale = self._learnt = 1.0
-        self.sliding = False
-        self._slid_for = self._used = self._stuck_for = 0.0
-
-    def disturb(self) -> None:
-        """The hand is moving its fingers, so the grasp has yet to settle."""
-        self._stuck_for = 0.0
-
-    def update(
-        self, survey: Survey, table: Floats, all_slide: bool, needed: float, dt: float
-    ) -> None:
-        """Contacts slide if their `slip` says so, or if `all_slide`.
+    def update(self, tick: Tick, slid: float, needed: float) -> None:
+        """Contacts slide if their `slip` says so, or else if every pad `slid` (m) over the object.
 
         `needed` is the share of the stated μ that the load takes; NaN without force closure.
         """
-        used, self.sliding = _friction_used(survey, table, -1.0 if all_slide else SLIDING)
-        settled, timed = self._stuck_for >= SETTLED, 0 < dt < 1
-        if not settled:
-            stuck = timed and math.isnan(used) and not math.isnan(needed)
-            self._stuck_for = self._stuck_for + dt if stuck else 0.0
-        if not (timed and needed >= EXPLAINED * used):
-            self._slid_for = self._used = 0.0
+        if tick.totals.contacts < 2:
+            self._forget()
+        elif not tick.totals.unobserved:
+            contacts = tick.contacts
+            by_position = contacts.frame == OBJECT_FRAME and "slip" not in contacts.given
+            all_slide = by_position and slid > tuning.SLIDING * tick.dt > 0
+            speed = ANY_SPEED if all_slide else tuning.SLIDING
+            shown, self.sliding = _friction_shown(tick.survey, tick.table, speed)
+            self._learn(shown, needed, tick.dt)
+        if tick.repositioning:
+            self._stuck_for = 0.0
+
+    def _forget(self) -> None:
+        self.scale = 1.0
+        self.sliding = False  # the object itself, not just a contact
+        self._learnt = 1.0
+        self._stuck_for = 0.0
+        self._end_slide()
+
+    def _end_slide(self) -> None:
+        self._slid_for = 0.0
+        self._shown_integral = 0.0
+
+    def _learn(self, shown: float, needed: float, dt: float) -> None:
+        is_timed = 0 < dt < 1
+        is_settled = self._stuck_for >= tuning.SETTLED
+        if not is_settled:
+            is_stuck = is_timed and math.isnan(shown) and not math.isnan(needed)
+            self._stuck_for = self._stuck_for + dt if is_stuck else 0.0
+        if not (is_timed and needed >= tuning.EXPLAINED * shown):
+            self._end_slide()
             self.scale = self._learnt
             return
         self._slid_for += dt
-        self._used += used * dt
-        if self._slid_for >= EVIDENCE:
-            self.scale = min(self._learnt, max(self._used / self._slid_for, LOWEST))
-            if settled or self._slid_for >= LASTING:
-                self._learnt, self._slid_for, self._used = self.scale, 0.0, 0.0
+        self._shown_integral += shown * dt
+        if self._slid_for >= tuning.EVIDENCE:
+            mean = self._shown_integral / self._slid_for
+            self.scale = min(self._learnt, max(mean, tuning.LOWEST_FRICTION))
+            if is_settled or self._slid_for >= tuning.LASTING_SLIDE:
+                self._learnt = self.scale
+                self._end_slide()
 
 
 @kernel
-def _friction_used(survey: Survey, table: Floats, sliding: float) -> tuple[float, bool]:
-    """How far out in their stated cones the sliding contacts are; NaN if there are none.
+def _friction_shown(survey: Survey, table: Floats, speed: float) -> tuple[float, bool]:
+    """Σ √((|f_t| / μ)² + (torsion / μ_torsion)²) / Σ f_n over contacts that slide faster than `speed`.
 
-    Also whether nearly all of the normal force is on them, so that the object itself is moving.
+    It is NaN if there are none. Also returns whether they carry nearly all of the normal force.
     """
     totals = survey.totals[0]
-    used = available = total = 0.0
+    firm = tuning.FIRM_FOR_FRICTION * totals.grip / totals.contacts
+    used = 0.0
+    sliding = 0.0
+    total = 0.0
     for contact in range(totals.contacts):
         row = table[survey.rows[contact]]
         pressing = normal_force(row)
         total += pressing
-        if (
-            row[column.SLIP] > sliding
-            and row[column.MU] > 0
-            and pressing * totals.contacts > FIRM * totals.grip
-        ):
-            drag = norm3(
-                plus3(vector_at(row, column.FORCE), -pressing, vector_at(row, column.NORMAL))
-            )
+        if row[column.SLIP] > speed and row[column.MU] > 0 and pressing > firm:
+            drag = plus3(vector_at(row, column.FORCE), -pressing, vector_at(row, column.NORMAL))
             twist = row[column.TORSION] / row[column.MU_TORSION] if row[column.MU_TORSION] else 0.0
-            used += math.hypot(drag / row[column.MU], twist)
-            available += pressing
-    return used / available if available else math.nan, available > 0.9 * total
+            used += math.hypot(norm3(drag) / row[column.MU], twist)
+            sliding += pressing
+    return used / sliding if sliding else math.nan, sliding > tuning.WHOLE_GRASP * total

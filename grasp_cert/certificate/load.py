@@ -5,125 +5,134 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grasp_cert.certificate import tuning
 from grasp_cert.certificate.statics import follow_load, new_statics, static_load_factor
-from grasp_cert.certificate.survey import Survey
+from grasp_cert.certificate.tick import Tick
 from grasp_cert.certificate.travel import Travel
-from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Limit, LoadMethod
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import MAX_FINGERS
 from grasp_cert.core.filters import Trend, sample_weight
 from grasp_cert.model.hand_state import HandState
-from grasp_cert.wrench.capacity import ROWS, TOLERANCE, load_factor, stays_closed
+from grasp_cert.wrench.capacity import ROWS, TOLERANCE, load_factor
 from grasp_cert.wrench.simplex import new_tableau
 from grasp_cert.wrench.vectors import Wrench
 from grasp_cert.wrench.worst_case import worst_load_factor
 
-LOAD_SMOOTHING, FACTOR_SMOOTHING = 0.012, 0.006  # s, before and after the statics
-NOISE = 0.15  # of the load factor; the most that smoothing may hide for two ticks running
-PRYING_SPEEDS_UP = 1.5  # over the warning time, as tuned on the trials
-HORIZON = 0.1  # s at which load and travel are compared, to report the rate that matters
-TREND_LIMIT = 2.0  # a load factor beyond this says nothing more about the trend
+NO_SHEAR = 1e-4  # of the grip; rounding leaves this much in a purely normal force
 
 
 class Load(NamedTuple):
-    factor: float = 0.0
-    rate: float = 0.0  # 1/s, at constant grip
-    method: str = "contacts"
+    factor: float = 0.0  # share of the capacity in use
+    rate: float = 0.0  # its growth at constant grip, 1/s
+    method: LoadMethod = LoadMethod.CONTACTS
+    limited_by: Limit = Limit.FRICTION
     travel: float = 0.0  # m
-    advances: tuple[float, ...] = (0.0,) * MAX_FINGERS
+    advances: tuple[float, ...] = (0.0,) * MAX_FINGERS  # m, by finger index
 
 
 class LoadGauge:
-    def __init__(self, settings: CertificateSettings, survey: Survey) -> None:
-        self._settings, self._survey = settings, survey
-        self._tableau, self._statics = new_tableau(ROWS), new_statics()
+    """Measures each cloud's load, and follows its trend and the fingers' travel."""
+
+    def __init__(self, settings: CertificateSettings) -> None:
+        self._settings = settings
+        self._tableau = new_tableau(ROWS)
+        self._statics = new_statics()
         self._travel = Travel()
-        self._demand, self._moving = Trend(), Trend()
-        self._hand: HandState | None = None
-        self._since_hand = self._moved = 0.0
-        self._by_statics = 0.0
+        self._demand = Trend(tuning.TREND_FAST, tuning.TREND_SLOW)
+        self._prying = Trend(tuning.TREND_FAST, tuning.TREND_SLOW)
+        self._joints_time = math.nan  # of the last reading used; NaN if there was none
+        self._moved = 0.0  # m
         self._smooth_load = np.zeros(6)  # about the frame's origin
-        self._last_factor = self._smoothed = 0.0  # from contacts alone; the second of that load
+        self._by_statics = 0.0  # load factor of that load
+        self._by_contacts = 0.0  # the same from contacts alone
+        self._last_raw = 0.0  # the last cloud's, unsmoothed and from contacts alone
 
-    def is_closed(self, count: int, friction: float, quality: float) -> bool:
-        survey = self._survey
-        return stays_closed(self._tableau, survey.cones, survey.caps, count, friction, quality)
+    def measure(self, tick: Tick, friction: float) -> Load:
+        """The load, with every μ scaled by `friction`.
 
-    def let_go(self) -> Load:
-        self._travel.forget()
-        self._demand.update(0.0, math.nan)
-        self._hand = None
-        return Load()
+        Where only some shear is sensed, it is the worse of the assumed and the measured one.
+        """
+        totals = tick.totals
+        if not totals.contacts:
+            self._travel.forget()
+            self._demand.restart(0.0)
+            self._joints_time = math.nan
+            return Load()
+        if not totals.unobserved:
+            return self._measured(tick, friction)
+        assumed = self._assumed(tick, friction)
+        if totals.friction_used + totals.twist_used > NO_SHEAR * totals.grip:
+            return max(assumed, self._measured(tick, friction))
+        return assumed
 
-    def assumed(self, count: int, friction: float) -> Load:
-        settings, survey = self._settings, self._survey
-        torque = settings.assumed_torque / settings.torque_length
+    def _assumed(self, tick: Tick, friction: float) -> Load:
+        settings = self._settings
         factor = worst_load_factor(
-            self._tableau, survey.cones, survey.caps, count, friction, settings.assumed_load, torque
+            self._tableau,
+            tick.survey.cones,
+            tick.survey.caps,
+            tick.totals.contacts,
+            friction,
+            settings.assumed_load,
+            settings.assumed_torque / settings.torque_length,
         )
-        return Load(factor, method="assumed_load")
+        return Load(factor, method=LoadMethod.ASSUMED_LOAD)
 
-    def measured(
-        self,
-        table: Floats,
-        count: int,
-        grip: float,
-        friction: float,
-        hand: HandState | None,
-        dt: float,
-    ) -> Load:
-        factor = self._by_contacts(tuple(self._survey.net.tolist()), count, friction)
+    def _measured(self, tick: Tick, friction: float) -> Load:
+        factor = self._from_contacts(tick, tuple(tick.survey.net.tolist()), friction)
         # Factor times grip is the grip that the load demands, which tightening leaves alone.
-        rate = self._demand.update(min(factor, TREND_LIMIT) * grip, dt) / (grip or math.inf)
+        grip = tick.totals.grip
+        demand = min(factor, tuning.TREND_LIMIT) * grip
+        rate = self._demand.update(demand, tick.dt) / (grip or math.inf)
+        hand = tick.hand
         if hand is None:
-            self._hand = None
+            self._joints_time = math.nan
             return Load(factor, rate)
-        self._since_hand += dt
-        elapsed = self._since_hand if self._hand and self._since_hand > 0 else math.inf
         if hand.has_statics:
-            factor = self._with_statics(factor, hand, table, count, friction, dt, elapsed)
-        if hand is not self._hand:
-            self._moved = self._travel.update(hand, self._survey, table, grip, elapsed)
-            self._hand, self._since_hand = hand, 0.0
+            factor = self._with_statics(tick, hand, factor, friction)
+        if hand.time != self._joints_time:
+            self._moved = self._travel.update(tick, hand, hand.time - self._joints_time)
+            self._joints_time = hand.time
         pried = self._moved / self._settings.max_travel
-        prying = PRYING_SPEEDS_UP * self._moving.update(pried, dt)
-        if pried + HORIZON * prying > factor + HORIZON * rate:
+        prying = tuning.PRYING_SPEEDS_UP * self._prying.update(pried, tick.dt)
+        if pried + tuning.TRAVEL_HORIZON * prying > factor + tuning.TRAVEL_HORIZON * rate:
             rate = prying
         return Load(
-            max(factor, pried),
-            rate,
-            "statics" if hand.has_statics else "travel",
-            self._moved,
-            tuple(self._travel.advances.tolist()),
+            factor=max(factor, pried),
+            rate=rate,
+            method=LoadMethod.STATICS if hand.has_statics else LoadMethod.TRAVEL,
+            limited_by=Limit.TRAVEL if pried >= factor else Limit.FRICTION,
+            travel=self._moved,
+            advances=tuple(self._travel.advances.tolist()),
         )
 
-    def _by_contacts(self, wrench: Wrench, count: int, friction: float) -> float:
-        cones, caps = self._survey.cones, self._survey.caps
-        return load_factor(self._tableau, cones, caps, count, friction, wrench, TOLERANCE)
+    def _from_contacts(self, tick: Tick, wrench: Wrench, friction: float) -> float:
+        survey = tick.survey
+        count = tick.totals.contacts
+        return load_factor(
+            self._tableau, survey.cones, survey.caps, count, friction, wrench, TOLERANCE
+        )
 
-    def _with_statics(
-        self,
-        factor: float,
-        hand: HandState,
-        table: Floats,
-        count: int,
-        friction: float,
-        dt: float,
-        elapsed: float,
-    ) -> float:
-        """The statics are solved for each joint state, on the smoothed load.
+    def _with_statics(self, tick: Tick, hand: HandState, raw: float, friction: float) -> float:
+        """The load factor by the statics, solved for each reading of the joints on the smoothed load.
 
-        What that hides of a jolt or a vibration is added back from the contacts' own `factor`.
+        What smoothing hides of a jolt or a vibration is added back from `raw`, the load factor of
+        this cloud from contacts alone.
         """
-        survey, length = self._survey, self._settings.torque_length
-        blend = sample_weight(dt, LOAD_SMOOTHING) if self._hand else 1.0
-        smooth = follow_load(self._smooth_load, survey.net, survey.origin, length, blend)
-        if hand is not self._hand:
+        survey = tick.survey
+        length = self._settings.torque_length
+        is_first = math.isnan(self._joints_time)
+        weight = 1.0 if is_first else sample_weight(tick.dt, tuning.LOAD_SMOOTHING)
+        smooth = follow_load(self._smooth_load, survey.net, survey.origin, length, weight)
+        if hand.time != self._joints_time:
             by_statics = static_load_factor(
-                self._statics, survey, table, hand.linkage, smooth, length, friction
+                self._statics, survey, tick.table, hand.linkage, smooth, length, friction
             )
-            blend = sample_weight(elapsed, FACTOR_SMOOTHING)
-            self._by_statics += blend * (by_statics - self._by_statics)
-            self._smoothed += blend * (self._by_contacts(smooth, count, friction) - self._smoothed)
-        twice, self._last_factor = min(factor, self._last_factor), factor
-        return self._by_statics + max(twice - self._smoothed - NOISE, 0.0)
+            by_contacts = self._from_contacts(tick, smooth, friction)
+            weight = sample_weight(hand.time - self._joints_time, tuning.FACTOR_SMOOTHING)
+            self._by_statics += weight * (by_statics - self._by_statics)
+            self._by_contacts += weight * (by_contacts - self._by_contacts)
+        hidden = min(raw, self._last_raw) - self._by_contacts
+        self._last_raw = raw
+        return self._by_statics + max(hidden - tuning.SMOOTHING_MAY_HIDE, 0.0)

@@ -1,71 +1,102 @@
-"""Each finger's contacts as one pad, followed from tick to tick."""
+"""Each finger's contacts as one pad, followed from cloud to cloud."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from grasp_cert.certificate import tuning
 from grasp_cert.certificate.survey import Survey, normal_force
+from grasp_cert.certificate.tick import Tick
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import MAX_FINGERS, PALM, UNLABELLED
 from grasp_cert.wrench.jit import helper, kernel
-from grasp_cert.wrench.vectors import Vector, dot3, norm3, plus3, scaled3, vector_at
+from grasp_cert.wrench.vectors import dot3, norm3, plus3, scaled3, vector_at
 
-# Columns: centre of pressure, normal force as a vector, tangential force, and Σ f_n.
-CENTRE, PUSH, DRAG, PRESSING = 0, 3, 6, 9
-ALONG_FRICTION = 0.8  # cosine
+# Columns of a pad's row.
+CENTRE = 0  # of pressure
+PUSH = 3  # normal force, as a vector
+DRAG = 6  # tangential force
+PRESSING = 9  # Σ f_n
 
 
-def new_pads() -> Floats:
+class PadMotion(NamedTuple):
+    """What the pads did since the last cloud."""
+
+    squeeze: float  # N now: half the sum of the normal forces
+    work: float  # J of squeezing, without that of carrying the object
+    slid: float  # m that every pad moved the way its friction drags
+
+
+class Pads:
     """A row for each finger and one for the palm."""
-    return np.zeros((MAX_FINGERS + 1, PRESSING + 1))
+
+    def __init__(self) -> None:
+        self._now = np.zeros((MAX_FINGERS + 1, PRESSING + 1))
+        self._before = np.zeros_like(self._now)
+
+    def follow(self, tick: Tick) -> PadMotion:
+        return PadMotion(*_follow(self._now, self._before, tick.survey, tick.table))
 
 
 @kernel
-def follow_pads(pads: Floats, before: Floats, survey: Survey, table: Floats) -> tuple[float, float]:
-    """Move `pads` to `before` and fill it anew.
-
-    Returns the work that squeezing did meanwhile, and the least distance that any pad moved the
-    way its friction drags, which is zero unless all of them did.
-    """
+def _follow(
+    pads: Floats, before: Floats, survey: Survey, table: Floats
+) -> tuple[float, float, float]:
+    """Move `pads` to `before` and fill it anew. Returns the fields of a PadMotion."""
     for pad in range(len(pads)):
         for k in range(PRESSING + 1):
-            before[pad, k], pads[pad, k] = pads[pad, k], 0.0
+            before[pad, k] = pads[pad, k]
+            pads[pad, k] = 0.0
+    squeeze = 0.0
     for contact in range(survey.totals[0].contacts):
         row = table[survey.rows[contact]]
-        finger, pressing = int(row[column.FINGER]), normal_force(row)
-        pad = pads[
-            contact % MAX_FINGERS
-            if finger == UNLABELLED
-            else MAX_FINGERS
-            if finger == PALM
-            else finger
-        ]
-        pad[PRESSING] += pressing
-        for k in range(3):
-            pad[CENTRE + k] += (
-                (row[column.POSITION + k] - pad[CENTRE + k]) * pressing / pad[PRESSING]
-            )
-            pad[PUSH + k] += pressing * row[column.NORMAL + k]
-            pad[DRAG + k] += row[column.FORCE + k] - pressing * row[column.NORMAL + k]
-    work, slid, count = 0.0, math.inf, 0
-    all_pushes = all_steps = (0.0, 0.0, 0.0)
-    for index in range(len(pads)):
-        if pads[index, PRESSING] > 0 and before[index, PRESSING] > 0:
-            step = plus3(vector_at(pads[index], CENTRE), -1.0, vector_at(before[index], CENTRE))
-            push = scaled3(
-                plus3(vector_at(pads[index], PUSH), 1.0, vector_at(before[index], PUSH)), 0.5
-            )
-            work, count = work + dot3(push, step), count + 1
-            all_pushes, all_steps = plus3(all_pushes, 1.0, push), plus3(all_steps, 1.0, step)
-            slid = min(slid, _along(step, vector_at(pads[index], DRAG)))
-    if count < 2:
-        return 0.0, 0.0
-    return work - dot3(
-        all_pushes, all_steps
-    ) / count, slid  # carrying the object is not squeezing it
+        _add_contact(pads[_pad_of(row, contact)], row)
+        squeeze += normal_force(row) / 2
+    work, slid = _work_and_slide(pads, before)
+    return squeeze, work, slid
 
 
 @helper
-def _along(step: Vector, drag: Vector) -> float:
-    return norm3(step) if dot3(step, drag) > ALONG_FRICTION * norm3(step) * norm3(drag) else 0.0
+def _pad_of(row: Floats, contact: int) -> int:
+    finger = int(row[column.FINGER])
+    if finger == UNLABELLED:
+        return contact % MAX_FINGERS
+    return MAX_FINGERS if finger == PALM else finger
+
+
+@helper
+def _add_contact(pad: Floats, row: Floats) -> None:
+    pressing = normal_force(row)
+    pad[PRESSING] += pressing
+    for k in range(3):
+        pad[CENTRE + k] += (row[column.POSITION + k] - pad[CENTRE + k]) * pressing / pad[PRESSING]
+        pad[PUSH + k] += pressing * row[column.NORMAL + k]
+        pad[DRAG + k] += row[column.FORCE + k] - pressing * row[column.NORMAL + k]
+
+
+@helper
+def _work_and_slide(pads: Floats, before: Floats) -> tuple[float, float]:
+    """Work is Σ push · (step - mean step): moving all pads alike only carries the object."""
+    work = 0.0
+    slid = math.inf
+    count = 0
+    all_pushes = (0.0, 0.0, 0.0)
+    all_steps = (0.0, 0.0, 0.0)
+    for index in range(len(pads)):
+        pad = pads[index]
+        old = before[index]
+        if pad[PRESSING] > 0 and old[PRESSING] > 0:
+            step = plus3(vector_at(pad, CENTRE), -1.0, vector_at(old, CENTRE))
+            push = scaled3(plus3(vector_at(pad, PUSH), 1.0, vector_at(old, PUSH)), 0.5)
+            drag = vector_at(pad, DRAG)
+            is_dragged = dot3(step, drag) > tuning.ALONG_FRICTION * norm3(step) * norm3(drag)
+            slid = min(slid, norm3(step) if is_dragged else 0.0)
+            work += dot3(push, step)
+            all_pushes = plus3(all_pushes, 1.0, push)
+            all_steps = plus3(all_steps, 1.0, step)
+            count += 1
+    if count < 2:
+        return 0.0, 0.0
+    return work - dot3(all_pushes, all_steps) / count, slid

@@ -17,10 +17,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grasp_cert.certificate import tuning
 from grasp_cert.certificate.survey import Survey, contact_wrench
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
-from grasp_cert.model.hand_state import Linkage
+from grasp_cert.model.hand_state import (
+    ANCHOR,
+    HINGE,
+    JOINT_AXIS,
+    MAX_ACTUATORS,
+    MAX_JOINTS,
+    STOP,
+    Linkage,
+)
 from grasp_cert.wrench.capacity import MISMATCH_COST, NUDGE
 from grasp_cert.wrench.cones import furthest_wrench
 from grasp_cert.wrench.jit import helper, kernel
@@ -48,15 +57,12 @@ from grasp_cert.wrench.vectors import (
     wrench_at,
 )
 
-MAX_JOINTS, MAX_ACTUATORS = 32, 32
-# As a finger shifts a little, its springs take up some torque and its hinges' lever arms change.
-TOLERANCE = 0.001  # N m
-LEVER_CHANGE = 0.05  # of a hinge's present load
-NORMAL_CAP = 2.0  # times the present normal forces; wedging cannot be trusted further
 MAX_PIVOTS = 400
 WORTHWHILE = 2e-3  # gain in λ for each newton, relative to the load; smaller gains end the search
-DROPPED, CAP, FIRST_JOINT = 6, 7, 8  # rows; each joint has two, and the tendons' follow
-HINGE, STOP = 6, 7  # columns of Linkage.joints
+# Rows of the program, after the six of the wrench. Each joint has two, and the tendons' follow.
+DROPPED = 6
+CAP = 7
+FIRST_JOINT = 8
 
 
 class Statics(NamedTuple):
@@ -81,9 +87,9 @@ def new_statics() -> Statics:
 
 @kernel
 def follow_load(load: Floats, net: Floats, origin: Floats, length: float, blend: float) -> Wrench:
-    """Blend a net wrench into `load`, and return that about the net wrench's origin.
+    """The low-passed net wrench about `origin`, after a new sample with the weight `blend`.
 
-    Unsmoothed, noise along a weak direction would read as load.
+    `load` keeps it about the frame's own origin, because the contacts' centroid moves.
     """
     arm = vector_at(origin, 0)
     before = _moved(wrench_at(load), arm, -1 / length)
@@ -112,7 +118,7 @@ def static_load_factor(
     if size < 1e-9:
         return 0.0
     joints = _gather_joints(statics, survey, table, linkage, length)
-    rows = _start(statics, survey, linkage, joints, TOLERANCE / length)
+    rows = _start(statics, survey, linkage, joints, tuning.JOINT_GIVE / length)
     for _ in range(MAX_PIVOTS):
         cost = _choose_column(statics, survey, table, linkage, net, joints, friction)
         if math.isnan(cost) or not pivot(statics.tableau, rows, cost):
@@ -124,21 +130,27 @@ def static_load_factor(
 def _gather_joints(
     statics: Statics, survey: Survey, table: Floats, linkage: Linkage, length: float
 ) -> int:
-    count, origin = 0, vector_at(survey.origin, 0)
+    """Fill in the screw, load and moment arms of each joint that carries a contact. Returns how many."""
+    count = 0
+    origin = vector_at(survey.origin, 0)
     for index in range(len(linkage.joints)):
         joint = linkage.joints[index]
-        axis = turned_back(linkage.cloud_pose, vector_at(joint, 3))
+        axis = turned_back(linkage.cloud_pose, vector_at(joint, JOINT_AXIS))
         arm = scaled3(
-            plus3(into_frame(linkage.cloud_pose, vector_at(joint, 0)), -1.0, origin), 1 / length
+            plus3(into_frame(linkage.cloud_pose, vector_at(joint, ANCHOR)), -1.0, origin),
+            1 / length,
         )
         screw = cross(arm, axis) + axis if joint[HINGE] else axis + (0.0, 0.0, 0.0)
-        load, carries = 0.0, False
+        load = 0.0
+        carries = False
         for contact in range(survey.totals[0].contacts):
             row = table[survey.rows[contact]]
             if linkage.moved_by[int(row[column.LINK]), index]:
-                load, carries = load + dot6(screw, contact_wrench(row, origin, length)), True
+                load += dot6(screw, contact_wrench(row, origin, length))
+                carries = True
         if carries:
-            statics.joint_of[count], statics.loads[count] = index, load
+            statics.joint_of[count] = index
+            statics.loads[count] = load
             store6(statics.screws[count], screw)
             for actuator in range(len(linkage.moment_arms)):
                 statics.arms[actuator, count] = linkage.moment_arms[actuator, index] / (
@@ -152,17 +164,21 @@ def _gather_joints(
 def _start(
     statics: Statics, survey: Survey, linkage: Linkage, joints: int, tolerance: float
 ) -> int:
-    tableau, first_tendon = statics.tableau, FIRST_JOINT + 2 * joints
-    rows, pressing = first_tendon + len(linkage.moment_arms), 0.0
+    """Set the program's right-hand sides, with nothing changed yet. Returns its number of rows."""
+    tableau = statics.tableau
+    first_tendon = FIRST_JOINT + 2 * joints
+    rows = first_tendon + len(linkage.moment_arms)
+    pressing = 0.0
     for row in range(DROPPED):
         start_row(tableau, rows, row, NUDGE * (2 + row), -MISMATCH_COST)
     for contact in range(survey.totals[0].contacts):
         pressing += survey.caps[contact]
     start_row(tableau, rows, DROPPED, 1.0, 0.0)
-    start_row(tableau, rows, CAP, NORMAL_CAP * pressing, 0.0)
+    start_row(tableau, rows, CAP, tuning.NORMAL_CAP * pressing, 0.0)
     for joint in range(joints):
         row = linkage.joints[statics.joint_of[joint]]
-        stop, give = row[STOP], tolerance + LEVER_CHANGE * row[HINGE] * abs(statics.loads[joint])
+        stop = row[STOP]
+        give = tolerance + tuning.LEVER_CHANGE * row[HINGE] * abs(statics.loads[joint])
         for side in range(2):
             held_by_stop = stop == 2 * side - 1
             start_row(
@@ -173,7 +189,8 @@ def _start(
                 0.0,
             )
     for actuator in range(len(linkage.moment_arms)):
-        along = norm = 1e-12
+        along = 1e-12
+        norm = 1e-12
         for joint in range(joints):
             along += statics.arms[actuator, joint] * statics.loads[joint]
             norm += statics.arms[actuator, joint] ** 2
@@ -183,15 +200,14 @@ def _start(
 
 @helper
 def _joint_price(tableau: Tableau, joint: int) -> float:
+    """What the program loses for each unit of load added to the joint."""
     return tableau.dual[FIRST_JOINT + 2 * joint] - tableau.dual[FIRST_JOINT + 2 * joint + 1]
 
 
 @helper
 def _load_joint(tableau: Tableau, joint: int, load: float) -> None:
-    tableau.column[FIRST_JOINT + 2 * joint], tableau.column[FIRST_JOINT + 2 * joint + 1] = (
-        load,
-        -load,
-    )
+    tableau.column[FIRST_JOINT + 2 * joint] = load
+    tableau.column[FIRST_JOINT + 2 * joint + 1] = -load
 
 
 @helper
@@ -223,6 +239,7 @@ def _choose_column(
 
 @helper
 def _drop_or_slacken(statics: Statics, net: Wrench, joints: int, actuators: int) -> bool:
+    """Write the column that drops present force, or slackens a tendon, if one pays."""
     tableau = statics.tableau
     gain = dot6(tableau.dual, net) - tableau.dual[DROPPED]
     for joint in range(joints):
@@ -250,8 +267,11 @@ def _drop_or_slacken(statics: Statics, net: Wrench, joints: int, actuators: int)
 def _add_force(
     statics: Statics, survey: Survey, table: Floats, linkage: Linkage, joints: int, friction: float
 ) -> bool:
+    """Write the column of the contact force that pays most, if one does."""
     tableau = statics.tableau
-    best, best_link, most = wrench_at(survey.net), -1, WORTHWHILE
+    best = wrench_at(survey.net)
+    best_link = -1
+    most = WORTHWHILE
     for contact in range(survey.totals[0].contacts):
         link = int(table[survey.rows[contact], column.LINK])
         direction = scaled6(wrench_at(tableau.dual), -1.0)
@@ -263,7 +283,9 @@ def _add_force(
         wrench = furthest_wrench(survey.cones[contact], direction, friction)
         gain = dot6(wrench, direction) - tableau.dual[CAP]
         if gain > most:
-            best, best_link, most = wrench, link, gain
+            best = wrench
+            best_link = link
+            most = gain
     if best_link < 0:
         return False
     store6(tableau.column, best)

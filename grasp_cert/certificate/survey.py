@@ -1,11 +1,11 @@
-"""One pass over a table of contacts: refuse what is malformed, sum the forces, build the cones."""
+"""One pass over a completed table of contacts, which sums their forces and builds their cones."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from grasp_cert.certificate import tuning
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import ENVIRONMENT, MAX_CONTACTS, MAX_FINGERS, PALM, UNLABELLED
@@ -24,24 +24,12 @@ from grasp_cert.wrench.vectors import (
     vector_at,
 )
 
-LARGEST_VALUE = 1e9
-PULL_TOLERANCE = 0.5  # N; a contact that pulls harder than this has its signs wrong
-FLAT_PALM = 0.99  # cosine
-SAME_PAD = 0.7  # cosine between the normals of unlabelled contacts that count as one finger
-
-SOUND, NOT_FINITE, ZERO_NORMAL, NEGATIVE, BAD_LABEL, PULLING = range(6)
-FAULTS = {
-    NOT_FINITE: "{field} is {value:g}, not a usable number",
-    ZERO_NORMAL: "its normal has zero length",
-    NEGATIVE: "{field} is negative ({value:g})",
-    BAD_LABEL: "{field} {value:g} is not a valid index",
-    PULLING: "its force pulls on the object; normals must point into it and forces act on it",
-}
-
 
 class Totals(NamedTuple):
+    """Sums over the hand's contacts. Forces are in N."""
+
     contacts: int  # that the hand loads
-    basis: int
+    basis: int  # the highest index into BASES
     friction_limit: float  # Σ μ f_n
     friction_used: float  # Σ |f_t|
     twist_used: float  # Σ μ |torsion| / μ_torsion
@@ -61,7 +49,7 @@ class Survey(NamedTuple):
     cones: Floats  # (n, 4, 6)
     caps: Floats  # normal force that each can be relied on for
     rows: Integers  # where each is in the table
-    origin: Floats  # of torques
+    origin: Floats  # of torques: the contacts' centroid
     net: Floats  # wrench of the hand on the object
     finger_forces: Floats
     finger_bounds: Floats  # the same plus the error bounds
@@ -81,58 +69,15 @@ def new_survey() -> Survey:
     )
 
 
-@kernel
-def complete(table: Floats, given: Floats, defaults: Floats, links: int) -> tuple[int, int, int]:
-    """Copy `given` into `table` with unit normals, and `defaults` wherever they are not NaN.
-
-    Returns the first fault with its row and column.
-    """
-    for index in range(len(given)):
-        row = table[index]
-        for k in range(len(row)):
-            row[k] = given[index, k] if math.isnan(defaults[k]) else defaults[k]
-            if not abs(row[k]) < LARGEST_VALUE:
-                return NOT_FINITE, index, k
-        for k in (
-            column.MU,
-            column.MU_TORSION,
-            column.ENERGY,
-            column.FORCE_ERROR,
-            column.SLIP,
-            column.TENDON_ENERGY,
-        ):
-            if row[k] < 0 and math.isnan(defaults[k]):
-                return NEGATIVE, index, k
-        if not _is_index(row[column.BASIS], 0, column.SIMULATED + 1):
-            return BAD_LABEL, index, column.BASIS
-        if math.isnan(defaults[column.FINGER]) and not _is_index(
-            row[column.FINGER], ENVIRONMENT, MAX_FINGERS
-        ):
-            return BAD_LABEL, index, column.FINGER
-        if row[column.FINGER] != ENVIRONMENT and not _is_index(row[column.LINK], 0, links):
-            return BAD_LABEL, index, column.LINK
-        length = norm3(vector_at(row, column.NORMAL))
-        if length < 1e-9:
-            return ZERO_NORMAL, index, column.NORMAL
-        for k in range(column.NORMAL, column.NORMAL + 3):
-            row[k] /= length
-        if normal_force(row) < -PULL_TOLERANCE - row[column.FORCE_ERROR]:
-            return PULLING, index, column.FORCE
-    return SOUND, 0, 0
-
-
-@helper
-def _is_index(value: float, first: int, end: int) -> bool:
-    return first <= value < end and value == math.floor(value)
-
-
 @helper
 def normal_force(row: Floats) -> float:
+    """f · n, in N."""
     return dot3(vector_at(row, column.FORCE), vector_at(row, column.NORMAL))
 
 
 @helper
 def contact_wrench(row: Floats, origin: Vector, length: float) -> Wrench:
+    """[f; ((p - origin) × f + torsion · n) / length]."""
     arm = scaled3(plus3(vector_at(row, column.POSITION), -1.0, origin), 1.0 / length)
     twist = (0.0, 0.0, 0.0) + vector_at(row, column.NORMAL)
     return plus6(wrench_of(arm, vector_at(row, column.FORCE)), row[column.TORSION] / length, twist)
@@ -145,9 +90,14 @@ def take_survey(survey: Survey, table: Floats, length: float, min_force: float) 
     Torques are about the contacts' centroid, so no result depends on the frame's origin.
     """
     totals = survey.totals[0]
-    totals.contacts = totals.basis = totals.unobserved = 0
-    totals.twist_used = totals.error = 0.0
-    totals.friction_limit = totals.friction_used = totals.grip = 0.0
+    totals.contacts = 0
+    totals.basis = 0
+    totals.unobserved = 0
+    totals.twist_used = 0.0
+    totals.error = 0.0
+    totals.friction_limit = 0.0
+    totals.friction_used = 0.0
+    totals.grip = 0.0
     origin = _centroid(table, min_force)
     survey.origin[0], survey.origin[1], survey.origin[2] = origin
     net = ZERO
@@ -156,7 +106,8 @@ def take_survey(survey: Survey, table: Floats, length: float, min_force: float) 
         totals.basis = max(totals.basis, int(row[column.BASIS]))
         if row[column.FINGER] == ENVIRONMENT:
             continue
-        normal, force = vector_at(row, column.NORMAL), vector_at(row, column.FORCE)
+        normal = vector_at(row, column.NORMAL)
+        force = vector_at(row, column.FORCE)
         pressing = dot3(force, normal)
         arm = scaled3(plus3(vector_at(row, column.POSITION), -1.0, origin), 1.0 / length)
         net = plus6(net, 1.0, contact_wrench(row, origin, length))
@@ -181,25 +132,29 @@ def take_survey(survey: Survey, table: Floats, length: float, min_force: float) 
             totals.grip += pressing * (row[column.FINGER] != PALM)
             totals.contacts += 1
     store6(survey.net, net)
-    _let_a_flat_palm_answer(survey, table)
+    _raise_a_flat_palms_caps(survey, table)
     totals.peak = max(_sum_by_finger(survey, table), _unlabelled_peak(table))
 
 
 @helper
-def _let_a_flat_palm_answer(survey: Survey, table: Floats) -> None:
-    """A rigid palm answers whatever is pressed toward it. A hollow one could squeeze against itself."""
-    totals, first = survey.totals[0], -1
+def _raise_a_flat_palms_caps(survey: Survey, table: Floats) -> None:
+    """A flat palm is rigid, so each of its contacts can take the fingers' whole grip as well.
+
+    A hollow palm keeps its caps, or its sides would count as squeezing against each other.
+    """
+    totals = survey.totals[0]
+    first_normal = (0.0, 0.0, 0.0)
     for index in range(totals.contacts):
-        row = survey.rows[index]
-        if table[row, column.FINGER] == PALM:
-            first = row if first < 0 else first
-            if (
-                dot3(vector_at(table[first], column.NORMAL), vector_at(table[row], column.NORMAL))
-                < FLAT_PALM
-            ):
+        row = table[survey.rows[index]]
+        if row[column.FINGER] == PALM:
+            normal = vector_at(row, column.NORMAL)
+            if norm3(first_normal) == 0:
+                first_normal = normal
+            if dot3(first_normal, normal) < tuning.FLAT_PALM:
                 return
     for index in range(totals.contacts):
-        survey.caps[index] += totals.grip * (table[survey.rows[index], column.FINGER] == PALM)
+        if table[survey.rows[index], column.FINGER] == PALM:
+            survey.caps[index] += totals.grip
 
 
 @helper
@@ -210,20 +165,25 @@ def _supports(row: Floats, min_force: float) -> bool:
 
 @helper
 def _centroid(table: Floats, min_force: float) -> Vector:
-    total, count = (0.0, 0.0, 0.0), 0
+    total = (0.0, 0.0, 0.0)
+    count = 0
     for index in range(len(table)):
         if _supports(table[index], min_force):
-            total, count = plus3(total, 1.0, vector_at(table[index], column.POSITION)), count + 1
+            total = plus3(total, 1.0, vector_at(table[index], column.POSITION))
+            count = count + 1
     return scaled3(total, 1.0 / max(count, 1))
 
 
 @helper
 def _sum_by_finger(survey: Survey, table: Floats) -> float:
+    """Fill in each finger's normal force and its upper bound. Returns the largest bound."""
     for finger in range(MAX_FINGERS):
-        survey.finger_forces[finger] = survey.finger_bounds[finger] = 0.0
+        survey.finger_forces[finger] = 0.0
+        survey.finger_bounds[finger] = 0.0
     peak = 0.0
     for index in range(len(table)):
-        finger, pressing = int(table[index, column.FINGER]), max(normal_force(table[index]), 0.0)
+        finger = int(table[index, column.FINGER])
+        pressing = max(normal_force(table[index]), 0.0)
         if finger >= 0:
             survey.finger_forces[finger] += pressing
             survey.finger_bounds[finger] += pressing + table[index, column.FORCE_ERROR]
@@ -237,9 +197,10 @@ def _unlabelled_peak(table: Floats) -> float:
     peak = 0.0
     for index in range(len(table)):
         if table[index, column.FINGER] == UNLABELLED:
-            normal, together = vector_at(table[index], column.NORMAL), 0.0
+            normal = vector_at(table[index], column.NORMAL)
+            together = 0.0
             for other in range(len(table)):
-                if dot3(normal, vector_at(table[other], column.NORMAL)) > SAME_PAD:
+                if dot3(normal, vector_at(table[other], column.NORMAL)) > tuning.SAME_PAD:
                     together += (
                         max(normal_force(table[other]), 0.0) + table[other, column.FORCE_ERROR]
                     )

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from grasp_cert.certificate import tuning
 from grasp_cert.certificate.survey import Survey, normal_force
+from grasp_cert.certificate.tick import Tick
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.model.hand_state import HandState, Linkage
@@ -18,10 +20,6 @@ from grasp_cert.wrench.vectors import (
     turned_back,
     vector_at,
 )
-
-SAME_LOAD = 0.06  # of the total grip
-FORGETTING = 0.5  # s
-FIRM = 0.5  # of the mean normal force; a lighter contact may drift, so its travel counts for less
 
 
 class Travel:
@@ -38,23 +36,25 @@ class Travel:
     def forget(self) -> None:
         self._rest = None
 
-    def update(
-        self, hand: HandState, survey: Survey, table: Floats, grip: float, dt: float
-    ) -> float:
+    def update(self, tick: Tick, hand: HandState, dt: float) -> float:
         """The largest displacement of a contact's point on its link, in metres."""
-        load, poses = tuple(survey.net.tolist()), hand.linkage.link_poses
-        if self._rest is None or hand.repositioning:
-            self._rest, self._rest_load = poses.copy(), load
-        elif dt < FORGETTING and math.dist(load, self._rest_load) < SAME_LOAD * grip:
-            self._rest += dt / FORGETTING * (poses - self._rest)
-        return _furthest_moved(hand.linkage, self._rest, survey, table, self.advances)
+        load = tuple(tick.survey.net.tolist())
+        poses = hand.linkage.link_poses
+        if self._rest is None or tick.repositioning:
+            self._rest = poses.copy()
+            self._rest_load = load
+        is_at_rest = math.dist(load, self._rest_load) < tuning.SAME_LOAD * tick.totals.grip
+        if is_at_rest and 0 < dt < tuning.FORGETTING:
+            self._rest += dt / tuning.FORGETTING * (poses - self._rest)
+        return _furthest_moved(hand.linkage, self._rest, tick.survey, tick.table, self.advances)
 
 
 @kernel
 def _furthest_moved(
     linkage: Linkage, rest: Floats, survey: Survey, table: Floats, advances: Floats
 ) -> float:
-    furthest, firm = 0.0, FIRM * survey.totals[0].grip / survey.totals[0].contacts
+    furthest = 0.0
+    firm = tuning.FIRM_FOR_TRAVEL * survey.totals[0].grip / survey.totals[0].contacts
     for finger in range(len(advances)):
         advances[finger] = 0.0
     for contact in range(survey.totals[0].contacts):
@@ -62,10 +62,8 @@ def _furthest_moved(
         link = int(row[column.LINK])
         now = out_of_frame(linkage.cloud_pose, vector_at(row, column.POSITION))
         then = out_of_frame(rest[link], into_frame(linkage.link_poses[link], now))
-        moved, finger = (
-            turned_back(linkage.cloud_pose, plus3(now, -1.0, then)),
-            int(row[column.FINGER]),
-        )
+        moved = turned_back(linkage.cloud_pose, plus3(now, -1.0, then))
+        finger = int(row[column.FINGER])
         furthest = max(furthest, norm3(moved) * min(normal_force(row) / firm, 1.0))
         if finger >= 0:
             share = normal_force(row) / survey.finger_forces[finger]

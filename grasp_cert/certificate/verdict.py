@@ -2,51 +2,71 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
-from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Limit, Verdict
 from grasp_cert.core.certificate_settings import CertificateSettings
 
 
-def judge(
-    numbers: Certificate, settings: CertificateSettings, effort: float, load: Callable[[], str]
-) -> tuple[Verdict, str]:
-    """The first verdict that applies, and why.
+class Strain(NamedTuple):
+    """What the verdict needs beside a certificate's numbers."""
 
-    `effort` is the share of their stall that the servos use; `load` puts the present load in words.
-    """
-    if not numbers.contacts and not numbers.grip_force > settings.crush_force:
-        return Verdict.NO_CONTACT, "the hand presses on nothing"
+    limited_by: Limit  # the check that gave the load factor: friction or travel
+    effort: float  # share of their stall force that the actuators use
+    describe: Callable[[], str]  # the present load, in words
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    limited_by: Limit
+    reason: str
+
+
+SOUND = Judgement(Verdict.CERTIFIED, Limit.NONE, "force closure with the reserve kept")
+UNTOUCHED = Judgement(Verdict.NO_CONTACT, Limit.NONE, "the hand presses on nothing")
+
+
+def judge(numbers: Certificate, settings: CertificateSettings, strain: Strain) -> Judgement:
+    """The first check that fails decides. A new reason to refuse a grasp goes here."""
     if numbers.grip_force > settings.crush_force:
-        return (
-            Verdict.OVER_LIMIT,
-            f"a finger presses with more than the crush limit of {settings.crush_force:g} N",
-        )
+        reason = f"a finger presses with more than the crush limit of {settings.crush_force:g} N"
+        return Judgement(Verdict.OVER_LIMIT, Limit.CRUSH, reason)
+    if not numbers.contacts:
+        return UNTOUCHED
     if numbers.stored_energy > settings.energy_budget:
-        return (
-            Verdict.OVER_LIMIT,
-            f"the stored energy is past the budget of {settings.energy_budget:g} J",
-        )
+        reason = f"the stored energy is past the budget of {settings.energy_budget:g} J"
+        return Judgement(Verdict.OVER_LIMIT, Limit.ENERGY, reason)
     if not numbers.force_closure:
         when = " if friction is as low as it may be" if numbers.quality else ""
-        return (
-            Verdict.CHANGE_GRASP,
-            f"no force closure{when}; add a contact that resists {numbers.weakest}",
-        )
+        reason = f"no force closure{when}; add a contact that resists {numbers.weakest}"
+        return Judgement(Verdict.CHANGE_GRASP, Limit.CLOSURE, reason)
+    return _judge_load(numbers, settings, strain)
+
+
+def _judge_load(numbers: Certificate, settings: CertificateSettings, strain: Strain) -> Judgement:
+    """Whether the grip keeps the reserve, and if not, whether a tighter one would.
+
+    The grip must grow by (load factor + warning time · rate) / (1 - reserve). Force and effort
+    grow in step with it, and energy as its square.
+    """
     coming = numbers.load_factor + settings.warning_time * max(numbers.load_rate, 0.0)
-    needed = coming / (1 - settings.reserve)  # times the present grip
-    if needed <= 1:
-        return Verdict.CERTIFIED, "force closure with the reserve kept"
-    used, limit = max(
-        (numbers.grip_force / settings.crush_force, "crush limit"),
-        (math.sqrt(numbers.stored_energy / settings.energy_budget), "energy budget"),
-        (effort, "servos' strength"),
-    )
-    # Travel does not shrink as the grip grows, so it asks for whatever grip is left.
-    if numbers.load_factor == numbers.finger_travel / settings.max_travel:
-        needed = min(needed, 1 / (1 - settings.reserve))
-    if needed * used > 1:
-        return (
-            Verdict.CHANGE_GRASP,
-            f"no grip within the {limit} holds {load()}; the grasp is weakest against {numbers.weakest}",
+    growth = coming / (1 - settings.reserve)
+    if growth <= 1:
+        return SOUND
+    if strain.limited_by is Limit.TRAVEL:
+        # Travel does not shrink as the grip grows, so it asks for whatever grip is left.
+        growth = min(growth, 1 / (1 - settings.reserve))
+    used = {
+        Limit.CRUSH: numbers.grip_force / settings.crush_force,
+        Limit.ENERGY: math.sqrt(numbers.stored_energy / settings.energy_budget),
+        Limit.STRENGTH: strain.effort,
+    }
+    nearest = max(used, key=used.__getitem__)
+    if growth * used[nearest] > 1:
+        reason = (
+            f"no grip within the {LIMIT_NAMES[nearest]} holds {strain.describe()}; "
+            f"the grasp is weakest against {numbers.weakest}"
         )
-    return Verdict.TIGHTEN, f"the reserve against {load()} is short, and more grip is available"
+        return Judgement(Verdict.CHANGE_GRASP, nearest, reason)
+    reason = f"the reserve against {strain.describe()} is short, and more grip is available"
+    return Judgement(Verdict.TIGHTEN, strain.limited_by, reason)

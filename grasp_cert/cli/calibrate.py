@@ -31,6 +31,7 @@ def calibrate(
         users_file,
     )
     from grasp_cert.hardware.calibration import Calibration
+    from grasp_cert.hardware.drivers.choice import pulse_board
     from grasp_cert.view.terminal import Terminal
 
     path = locate(str(config)) if config else users_file()
@@ -44,8 +45,9 @@ def calibrate(
     if not terminal.has_keyboard:
         raise GraspCertError("calibration takes key presses, so run it in a terminal")
     board = before.board.model_copy(update={"port": port or before.board.port})
-    backend = board.backend()
-    session = Calibration(start := before.model_copy(update={"board": board}), backend, terminal)
+    start = before.model_copy(update={"board": board})
+    pulses = pulse_board(board)
+    session = Calibration(start, pulses, terminal)
     try:
         session.connect()
         for name in before.servos if servos else ():
@@ -59,7 +61,7 @@ def calibrate(
     except KeyboardInterrupt:
         terminal.say("Stopped.")
     finally:
-        backend.close()
+        pulses.close()
         terminal.close()
         if session.config != start:
             backup = save_config(session.config, path)

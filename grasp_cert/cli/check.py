@@ -70,16 +70,17 @@ def _check_one(
 ) -> "GraspReport | str":
     """The report, or what is wrong with the file."""
     from grasp_cert.design.check import report_on
+    from grasp_cert.design.from_file import grasp_of, shape_of
     from grasp_cert.files.grasp_file import load_grasp_file
 
     try:
         file, warnings = load_grasp_file(path, units, torque_length)
-        shape = file.shape(path.parent)
+        shape = shape_of(file, path.parent)
         report = report_on(file, shape, warnings)
         if picture:
             from grasp_cert.design.drawing import draw
 
-            draw(file.grasp(), shape, report, picture)
+            draw(grasp_of(file), shape, report, picture)
             print(f"drew {picture}", file=sys.stderr)
     except GraspCertError as error:
         print(f"error: {error}", file=sys.stderr)

@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 
 
 def console() -> Console:
-    """Users' text stays text: no markup and no emoji codes. Piped tables are not squeezed."""
+    """A console that prints users' text as it is, and does not squeeze a piped table."""
     plain = Console(markup=False, emoji=False, highlight=False)
     return (
         plain
@@ -32,7 +32,7 @@ def with_progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item
 
 
 def output_folder(folder: Path) -> Path:
-    """Made and checked before the work starts, so that no result is lost."""
+    """The folder, made and checked before the work starts so that no result is lost."""
     if not writable(folder):
         raise GraspCertError(f"cannot write to the folder {folder}")
     return folder

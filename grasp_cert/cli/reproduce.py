@@ -22,7 +22,9 @@ def reproduce(
     """Compute the paper's nine slices afresh, beside the paper's own numbers."""
     from grasp_cert.studies.paper.report import HEADINGS, numbers_of, run_slice, write_report
 
-    numbers, folder, show = numbers_of(choice), output_folder(out), console()
+    numbers = numbers_of(choice)
+    folder = output_folder(out)
+    show = console()
     findings = {
         number: run_slice(number, folder)
         for number in with_progress(numbers, "Slices", len(numbers))

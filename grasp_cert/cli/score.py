@@ -52,7 +52,9 @@ def score(
     recording = Bag(bag)
     topic = contacts_topic(recording, topic)
     scores = score_bag(recording, topic, scene, dict(map(_setting, changes or ())), joints)
-    timeline, events, verdicts = Timeline(), Events(), Counter[str]()
+    timeline = Timeline()
+    events = Events()
+    verdicts = Counter[str]()
     with contextlib.ExitStack() as stack:
         rows = None
         for row in with_progress(scores, "Scoring", recording.counts[topic]):

@@ -1,12 +1,13 @@
 """What the certificate says."""
 
 from dataclasses import dataclass
-from enum import Enum
 from math import nan
 
+from grasp_cert.core.words import Word
 
-class Verdict(str, Enum):
-    """The first of these that applies."""
+
+class Verdict(Word):
+    """Whether the grasp is safe. The first of these that applies is given."""
 
     UNKNOWN = "unknown"
     NO_CONTACT = "no_contact"
@@ -15,8 +16,35 @@ class Verdict(str, Enum):
     TIGHTEN = "tighten"
     CERTIFIED = "certified"
 
-    def __str__(self) -> str:
-        return self.value
+
+class Limit(Word):
+    """The check that decided a verdict."""
+
+    NONE = ""  # the verdict is certified or no_contact
+    FRICTION = "friction"  # the load is near what the contacts can carry
+    TRAVEL = "travel"  # the load is moving the fingers
+    CLOSURE = "closure"  # some load would meet no resistance
+    CRUSH = "crush"  # a finger's force
+    ENERGY = "energy"  # the stored energy
+    STRENGTH = "strength"  # the actuators' stall force
+    INPUT = "input"  # the contacts cannot be used
+
+
+LIMIT_NAMES = {
+    Limit.CRUSH: "crush limit",
+    Limit.ENERGY: "energy budget",
+    Limit.STRENGTH: "servos' strength",
+}
+
+
+class LoadMethod(Word):
+    """How the load factor was found; see docs/certificate.md."""
+
+    NONE = ""
+    CONTACTS = "contacts"
+    ASSUMED_LOAD = "assumed_load"
+    STATICS = "statics"
+    TRAVEL = "travel"
 
 
 @dataclass(slots=True, kw_only=True)
@@ -39,7 +67,7 @@ class Certificate:
     load: float = nan  # size of the net contact force, N
     load_factor: float = nan  # share of the capacity in use
     load_rate: float = nan  # its growth at constant grip, 1/s
-    load_method: str = ""  # contacts, assumed_load, statics (with travel) or travel
+    load_method: LoadMethod = LoadMethod.NONE
     finger_travel: float = nan  # since closing, m
     friction_scale: float = nan  # share of the stated μ that the load factor counts on
     grip_force: float = nan  # the largest normal force of any finger, N
@@ -49,3 +77,9 @@ class Certificate:
     cone_edges: int = 0
     finger_forces: tuple[float, ...] = ()  # normal force by finger index, N
     finger_advances: tuple[float, ...] = ()  # travel into the object, m; negative when pried open
+    limited_by: Limit = Limit.NONE
+
+
+def unknown(reason: str, basis: str = "measured") -> Certificate:
+    """The certificate for when there are no usable contacts."""
+    return Certificate(verdict=Verdict.UNKNOWN, reason=reason, basis=basis, limited_by=Limit.INPUT)

@@ -13,15 +13,22 @@ OPTIONAL = (
     "torsion", "mu", "mu_torsion", "depth", "energy", "force_error", "basis", "finger", "slip", "link", "tendon_energy",
 )  # fmt: skip
 FIELDS = REQUIRED + OPTIONAL
-POSITION, NORMAL, FORCE = 0, 3, 6
+POSITION = 0
+NORMAL = 3
+FORCE = 6
 TORSION, MU, MU_TORSION, DEPTH, ENERGY, FORCE_ERROR, BASIS, FINGER, SLIP, LINK, TENDON_ENERGY = (
     range(9, len(FIELDS))
 )
 
-PALM, ENVIRONMENT, UNLABELLED = -1, -2, -3  # values of the finger column
+# Values of the finger column, beside the fingers' own indices.
+PALM = -1
+ENVIRONMENT = -2
+UNLABELLED = -3
+
 BASES = ("measured", "assumed_load", "simulated")  # the basis column is an index into these
 MEASURED, ASSUMED_LOAD, SIMULATED = range(3)
-OBJECT_FRAME = "object"
+OBJECT_FRAME = "object"  # moves with the object
+WORLD_FRAME = "world"  # that of the hand's model
 MAX_CONTACTS = 256
 MAX_FINGERS = 32
 
@@ -48,7 +55,7 @@ class Contacts:
 
         Normals point into the object and forces act on it. `optional` takes the optional fields of
         `contact_wrenches`, such as `mu` and `finger`, each as one value or one for each contact.
-        Torques are about the origin when `frame` is "object", otherwise about the centroid.
+        Q takes torques about the origin when `frame` is "object", otherwise about the centroid.
         """
         vectors = [
             _vectors(name, value)
@@ -70,14 +77,25 @@ class Contacts:
     def __len__(self) -> int:
         return len(self.table)
 
+    @property
+    def positions(self) -> Floats:
+        """(n, 3), in m."""
+        return self.table[:, POSITION : POSITION + 3]
+
+    @property
+    def normals(self) -> Floats:
+        """(n, 3), pointing into the object."""
+        return self.table[:, NORMAL : NORMAL + 3]
+
+    @property
+    def forces(self) -> Floats:
+        """(n, 3), acting on the object, in N."""
+        return self.table[:, FORCE : FORCE + 3]
+
     def finger_wrench(self, finger: int) -> Floats:
-        """Force and torque of one finger on the object, about the frame's origin."""
-        rows = self.table[self.table[:, FINGER] == finger]
-        positions, normals, forces = (
-            rows[:, start : start + 3] for start in (POSITION, NORMAL, FORCE)
-        )
-        torques = np.cross(positions, forces) + rows[:, TORSION, None] * normals
-        return np.hstack([forces, torques]).sum(axis=0)
+        """Force (N) and torque (N m) of one finger on the object, about the frame's origin."""
+        torques = np.cross(self.positions, self.forces) + self.table[:, [TORSION]] * self.normals
+        return np.hstack([self.forces, torques])[self.table[:, FINGER] == finger].sum(axis=0)
 
 
 def _vectors(name: str, value: ArrayLike) -> Floats:

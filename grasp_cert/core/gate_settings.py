@@ -48,3 +48,6 @@ class GateSettings(Settings):
         0.05, "s", 0.001, 1, "Longest time from a command to its effect in a certificate"
     )
     timeout: float = number(0.07, "s", 0.005, 5, "A certificate older than this is stale")
+    patience: float = number(
+        20.0, "s", 0.1, 1e4, "A request ends within this, plus one stroke at its speed"
+    )

@@ -10,7 +10,8 @@ from grasp_cert.design.shapes import Shape
 
 SURFACE_POINTS = 20_000
 FIRST_LOOK = 400
-CLIMBS, NEIGHBOURS = 4, 12
+CLIMBS = 4
+NEIGHBOURS = 12
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from grasp_cert.design.advice import Advice, best_new_contact
+from grasp_cert.design.from_file import grasp_of, shape_of
 from grasp_cert.design.grasp import PLANAR_AXES, UP, Grasp
 from grasp_cert.design.roll import Roll, Rolling, analyse_roll
 from grasp_cert.design.shapes import Shape
 from grasp_cert.design.window import HERTZ_HOLDS_BELOW, Pad, Window, grip_window, relaxed_shares
 from grasp_cert.files.grasp_file import GraspFile, load_grasp_file
-from grasp_cert.files.reading import validate
+from grasp_cert.files.schema import validate
 from grasp_cert.wrench.wording import describe
 
 AXES = ("force_x", "force_y", "force_z", "torque_x", "torque_y", "torque_z")
@@ -44,13 +45,14 @@ def check_grasp(source: str | Path | Mapping[str, Any]) -> GraspReport:
     """Check a grasp file, or a mapping with a grasp file's keys."""
     if isinstance(source, Mapping):
         file = validate(GraspFile, dict(source), "the grasp")
-        return report_on(file, file.shape(Path()), [])
+        return report_on(file, shape_of(file, Path()), [])
     file, warnings = load_grasp_file(Path(source))
-    return report_on(file, file.shape(Path(source).parent), warnings)
+    return report_on(file, shape_of(file, Path(source).parent), warnings)
 
 
 def report_on(file: GraspFile, shape: Shape | None, warnings: list[str]) -> GraspReport:
-    grasp, task = file.grasp(), file.task
+    grasp = grasp_of(file)
+    task = file.task
     quality, rank, weakest = grasp.quality()
     roll = None
     if shape and task.roll:
@@ -77,14 +79,16 @@ def report_on(file: GraspFile, shape: Shape | None, warnings: list[str]) -> Gras
 
 
 def _capacities(grasp: Grasp, axis: int) -> tuple[float, float]:
-    unit, load = grasp.torque_length if axis >= 3 else 1.0, np.eye(6)[axis]
+    unit = grasp.torque_length if axis >= 3 else 1.0
+    load = np.eye(6)[axis]
     return unit * grasp.capacity(-load), unit * grasp.capacity(load)
 
 
 def _window(file: GraspFile, grasp: Grasp, warnings: list[str]) -> Window | None:
     if not (task := file.task.window):
         return None
-    pad, shares = Pad(file.metres * task.pad_radius, task.pad_modulus), (1.0, 1.0)
+    pad = Pad(file.metres * task.pad_radius, task.pad_modulus)
+    shares = (1.0, 1.0)
     if m := task.material:
         shares = relaxed_shares(
             m.relaxed_stiffness, m.maxwell_stiffness, m.relaxation_time, m.hold_time, m.uncertainty

@@ -51,7 +51,8 @@ class Grasp:
 
     def wrenches(self, references: Floats | None = None) -> Floats:
         """The cones' edges: (k, 6), or (k, 3) for a planar grasp."""
-        count, edges = len(self.normals), 2 if self.planar else self.cone_edges
+        count = len(self.normals)
+        edges = 2 if self.planar else self.cone_edges
         wrenches = np.empty((count * (edges + 2), 6))
         wrenches = wrenches[: store_generators(wrenches, self.cones(references), count, edges)]
         return wrenches[:, PLANAR_AXES] if self.planar else wrenches
@@ -61,7 +62,9 @@ class Grasp:
 
     def capacity(self, load: Floats) -> float:
         """How many times this unit load the grasp resists with up to 1 N on each contact."""
-        count, cones, tableau = len(self.normals), self.cones(), new_tableau(ROWS)
+        count = len(self.normals)
+        cones = self.cones()
+        tableau = new_tableau(ROWS)
         for size in (2.0 * count, 0.03 * count):  # the load factor resolves a range of a hundred
             factor = load_factor(
                 tableau, cones, np.ones(count), count, 1.0, tuple((-size * load).tolist()), 1e-4

@@ -20,7 +20,8 @@ from grasp_cert.design.shapes import Patch, Shape
 from grasp_cert.wrench.cones import ALONG_X
 from grasp_cert.wrench.quality import ferrari_canny
 
-RELATIVE_GAP, ABSOLUTE_GAP = 0.02, 3e-4  # between the bound and the least Q found
+RELATIVE_GAP = 0.02  # between the bound and the least Q found
+ABSOLUTE_GAP = 3e-4
 NARROWEST = math.radians(0.002)
 MAX_INTERVALS = 6000  # past this the bound is still sound, only looser
 MAX_COMBINATIONS = 32
@@ -44,13 +45,16 @@ class Rolling:
     """A grasp on an object that turns about an axis through its centre. Angles are in radians."""
 
     def __init__(self, grasp: Grasp, shape: Shape, axis: Floats = UP) -> None:
-        self._grasp, self._shape = grasp, shape
+        self._grasp = grasp
+        self._shape = shape
         rays = grasp.positions - shape.centre
         if not np.linalg.norm(rays, axis=1).all():
             raise GraspCertError("a contact lies at the object's centre")
-        rays, axis = rays / np.linalg.norm(rays, axis=1, keepdims=True), axis / np.linalg.norm(axis)
+        rays = rays / np.linalg.norm(rays, axis=1, keepdims=True)
+        axis = axis / np.linalg.norm(axis)
         self._fixed = np.outer(rays @ axis, axis)
-        self._across, self._ahead = rays - self._fixed, np.cross(rays, axis)
+        self._across = rays - self._fixed
+        self._ahead = np.cross(rays, axis)
         self._speeds = np.linalg.norm(self._across, axis=1)
 
     def at(self, angle: float) -> Grasp:
@@ -106,7 +110,10 @@ class Rolling:
         ]
 
     def _displacement(self, contact: int, patch: Patch, reference: Floats) -> float:
-        """The cone turns with its normal, and spins about it as that nears the reference axis."""
+        """An upper bound on how far any edge of a contact's cone moves within the patch.
+
+        The cone turns with its normal, and spins about it as that nears the reference axis.
+        """
         grasp = self._grasp
         clear = (
             1.0
@@ -126,7 +133,8 @@ class Rolling:
 
 def analyse_roll(rolling: Rolling, first: float, last: float) -> Roll:
     """Over the range from `first` to `last`, in degrees."""
-    low, high = math.radians(first), math.radians(last)
+    low = math.radians(first)
+    high = math.radians(last)
     start = min(max(0.0, low), high)
     angles = np.linspace(low, high, CURVE_POINTS).tolist()
     found = {angle: rolling.at(angle).quality().value for angle in [start, *angles]}
@@ -151,10 +159,8 @@ def analyse_roll(rolling: Rolling, first: float, last: float) -> Roll:
 
 def _bound_minimum(rolling: Rolling, low: float, high: float, found: dict[float, float]) -> float:
     """Keep splitting the interval with the lowest bound. Adds the values it meets to `found`."""
-    least, intervals = (
-        min(found.values()),
-        [(rolling.lower_bound(low, high), low - high, low, high)],
-    )
+    least = min(found.values())
+    intervals = [(rolling.lower_bound(low, high), low - high, low, high)]
     for _ in range(MAX_INTERVALS):
         bound, _, left, right = intervals[0]
         if (
@@ -180,7 +186,8 @@ def _first_loss(rolling: Rolling, start: float, end: float) -> float | None:
         if rolling.lower_bound(min(start, ahead), max(start, ahead)):
             if ahead == end:
                 return None
-            start, step = ahead, 1.5 * step
+            start = ahead
+            step = 1.5 * step
         elif abs(step) < NARROWEST / 10:
             break
         else:

@@ -66,7 +66,8 @@ class Solid:
         )
 
     def patches(self, direction: Floats, spread: float) -> list[Patch]:
-        gauges, slopes = np.linalg.norm(self.pieces * direction, axis=1), self.pieces.max(axis=1)
+        gauges = np.linalg.norm(self.pieces * direction, axis=1)
+        slopes = self.pieces.max(axis=1)
         least = (gauges - slopes * spread).max()
         order = np.argsort(-gauges)
         return [
@@ -76,8 +77,10 @@ class Solid:
         ]
 
     def _patch(self, piece: Floats, direction: Floats, spread: float) -> Patch:
-        slope, outward = piece.max(), piece**2 * direction
-        gauge, length = math.hypot(*piece * direction), math.hypot(*outward)
+        slope = piece.max()
+        outward = piece**2 * direction
+        gauge = math.hypot(*piece * direction)
+        length = math.hypot(*outward)
         if length <= slope**2 * spread:
             return Patch(self.centre, direction, math.inf, math.inf)
         least = gauge - slope * spread
@@ -104,7 +107,8 @@ class Mesh:
         areas = np.linalg.norm(sides, axis=1)
         if not areas.any():
             raise GraspCertError("the mesh has no surface")
-        self._triangles, self._areas = triangles[areas > 0], areas[areas > 0]
+        self._triangles = triangles[areas > 0]
+        self._areas = areas[areas > 0]
         self._outward = sides[areas > 0] / self._areas[:, None]
         self._heights = (self._outward * self._triangles[:, 0]).sum(axis=1)
         walls = np.cross(self._triangles, np.roll(self._triangles, -1, axis=1))
@@ -142,7 +146,8 @@ class Mesh:
         )
         found = {}
         for k in np.flatnonzero(inside & (self._heights > 0) & (facing > -spread)):
-            height, least = self._heights[k], facing[k] - spread
+            height = self._heights[k]
+            least = facing[k] - spread
             error = spread * height / least**2 if least > 0 else math.inf
             point = self.centre + direction * height / max(facing[k], 1e-12)
             found[(*self._outward[k].round(12), round(height, 12))] = Patch(

@@ -51,7 +51,8 @@ def relaxed_shares(
     relaxed: float, maxwell: float, relaxation_time: float, hold_time: float, uncertainty: float
 ) -> tuple[float, float]:
     """For a Standard Linear Solid at held position: the most energy and the least force that remain."""
-    low, high = 1 - uncertainty, 1 + uncertainty
+    low = 1 - uncertainty
+    high = 1 + uncertainty
     lasting = relaxed * high / (relaxed * high + maxwell * low)
     energy = lasting + (1 - lasting) * math.exp(-2 * hold_time / (relaxation_time * high))
     return energy, relaxed * low / (relaxed * low + maxwell * high)
@@ -68,7 +69,8 @@ def grip_window(
     """`shares` are those of `relaxed_shares`."""
     by_energy = pad.force_at_energy(energy_budget / len(grasp.mu) / shares[0])
     most, limit = min((crush_force, "the crush limit"), (by_energy, "the energy budget"))
-    low, high = 0.0, pad.modulus * pad.radius**2 / 0.75  # the patch is then as wide as the pad
+    low = 0.0
+    high = pad.modulus * pad.radius**2 / 0.75  # the patch is then as wide as the pad
     if pad.quality(grasp, high) < quality:
         return Window(None, most, limit, "the task's Q and the grasp's geometry", *shares)
     for _ in range(BISECTIONS):

@@ -6,16 +6,12 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import MAX_CONTACTS
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.core.resources import expanded
-from grasp_cert.design.grasp import Grasp
-from grasp_cert.design.shapes import Mesh, Shape, Solid
-from grasp_cert.files.reading import Number, Section, read_mapping, validate
+from grasp_cert.files.schema import Number, Section, validate
 from grasp_cert.files.spreadsheet import UNITS, read_contacts
+from grasp_cert.files.text import read_mapping
 
-DEFAULT_TORQUE_LENGTH = 0.06  # m, as at run time
 MAX_EDGES_IN_ALL = 4096
 MAX_EDGES_WITH_OBJECT = 256
 Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -163,39 +159,6 @@ class GraspFile(Section):
                 )
         return self
 
-    def grasp(self) -> Grasp:
-        normals = np.array([_spatial(contact.normal) for contact in self.contacts])
-        return Grasp(
-            positions=self.metres
-            * np.array([_spatial(contact.position) for contact in self.contacts]),
-            normals=normals / np.linalg.norm(normals, axis=1, keepdims=True),
-            mu=np.array([contact.mu for contact in self.contacts]),
-            mu_torsion=self.metres * np.array([contact.mu_torsion for contact in self.contacts]),
-            origin=self.metres * _spatial(self.origin),
-            torque_length=self.metres * self.torque_length
-            if self.torque_length
-            else DEFAULT_TORQUE_LENGTH,
-            cone_edges=self.cone_edges,
-            planar=self.dimension == 2,
-        )
-
-    def shape(self, folder: Path) -> Shape | None:
-        """The object; a mesh is looked for in `folder`."""
-        if not self.object:
-            return None
-        centre = self.metres * _spatial(self.object.centre)
-        if self.object.file:
-            return Mesh.load(folder / expanded(self.object.file), self.metres, centre)
-        return Solid.of(
-            self.object.shape,
-            self.metres * np.array(self.object.half_sizes(self.dimension)),
-            centre,
-        )
-
-
-def _spatial(vector: list[float] | None) -> Floats:
-    return np.array([*(vector or ()), 0.0, 0.0, 0.0][:3])
-
 
 def load_grasp_file(
     path: Path, units: str = "", torque_length: float | None = None
@@ -205,7 +168,8 @@ def load_grasp_file(
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         data, warnings = read_contacts(path, units)
     else:
-        data, warnings = read_mapping(path), []
+        data = read_mapping(path)
+        warnings = []
         if units and str(data.setdefault("units", units)).lower() != units:
             raise GraspCertError(f"{path} says that its units are {data['units']}, not {units}")
     if torque_length is not None:

@@ -1,5 +1,6 @@
 """The hand file: which board, which servos and sensors, and their calibration."""
 
+import io
 import os
 import shutil
 import tempfile
@@ -7,35 +8,28 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
-import yaml
 from pydantic import Field, model_validator
-from smbus2 import SMBus
+from ruamel.yaml import YAML
 
+from grasp_cert.core.board import CHANNELS
 from grasp_cert.core.errors import GraspCertError, unknown_name
 from grasp_cert.core.resources import expanded, share
-from grasp_cert.files.reading import Number, Section, read_mapping, validate
 from grasp_cert.files.scene import Scene, load_scene, scene_names
+from grasp_cert.files.schema import Number, Section, validate
 from grasp_cert.files.sensor_entry import ForceSensor
 from grasp_cert.files.servo_entry import Servo
-from grasp_cert.hardware.drivers import ports, protocol
-from grasp_cert.hardware.drivers.arduino import Arduino
-from grasp_cert.hardware.drivers.driver import Backend
-from grasp_cert.hardware.drivers.pca9685 import Pca9685
+from grasp_cert.files.text import read_mapping
+
+AUTO_PORT = "auto"  # stands for the only USB serial port
 
 
 class Board(Section):
     type: Literal["arduino", "pca9685"] = "arduino"
-    port: str = ports.AUTO
+    port: str = AUTO_PORT
     hold_time: Number = Field(3.0, ge=0.1, le=60)  # s that the firmware holds without the host
     bus: int = Field(1, ge=0)
     address: int = Field(0x40, ge=0x40, le=0x7F)
     oscillator: Number = Field(25e6, ge=20e6, le=30e6)  # Hz
-
-    def backend(self, port: str = "") -> Backend:
-        """The board's driver; `port` stands in for the file's own."""
-        if self.type == "pca9685":
-            return Pca9685(lambda: SMBus(self.bus), self.address, self.oscillator)
-        return Arduino(lambda: ports.open_port(port or self.port), self.hold_time)
 
 
 class Limits(Section):
@@ -66,8 +60,8 @@ class HandConfig(Section):
             raise ValueError("two servos share a channel")
         if len({sensor.pin for sensor in self.sensors.values()}) < len(self.sensors):
             raise ValueError("two sensors share a pin")
-        if self.board.type == "arduino" and max(channels) >= protocol.CHANNELS:
-            raise ValueError(f"the Arduino has channels 0 to {protocol.CHANNELS - 1}")
+        if self.board.type == "arduino" and max(channels) >= CHANNELS:
+            raise ValueError(f"the Arduino has channels 0 to {CHANNELS - 1}")
         if self.contacts == "fsr" and self.board.type != "arduino":
             raise ValueError("contacts: fsr needs the Arduino; a PCA9685 has no analogue inputs")
         if self.contacts == "fsr" and not self.sensors:
@@ -130,10 +124,9 @@ def load_config(path: Path) -> HandConfig:
 
 def save_config(config: HandConfig, path: Path) -> Path | None:
     """Replace the file in one step. Returns where the previous one was kept."""
-    text = yaml.safe_dump(
-        config.model_dump(mode="json", exclude_none=True), sort_keys=False, default_flow_style=None
-    )
-    path, backup = path.resolve(), None
+    text = _as_yaml(config)
+    path = path.resolve()
+    backup = None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
@@ -151,3 +144,11 @@ def save_config(config: HandConfig, path: Path) -> Path | None:
             f"cannot write {path}: {error.strerror}. It would have held:\n{text}"
         ) from None
     return backup
+
+
+def _as_yaml(config: HandConfig) -> str:
+    yaml = YAML(typ="safe", pure=True)
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    text = io.StringIO()
+    yaml.dump(config.model_dump(mode="json", exclude_none=True), text)
+    return text.getvalue()

@@ -1,9 +1,10 @@
 """The scene file: which model, which object, and which bodies and actuators make each finger."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import MAX_FINGERS
@@ -11,10 +12,25 @@ from grasp_cert.core.errors import GraspCertError, unknown_name
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.core.hand import Actuator, Hand
 from grasp_cert.core.resources import expanded, share
-from grasp_cert.files.reading import Number, Section, read_mapping, validate
+from grasp_cert.files.schema import Number, Section, validate
+from grasp_cert.files.text import read_mapping, with_lower_keys
 
 FingerName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]  # names a topic
 Vector = tuple[Number, Number, Number]
+SWITCH_WORDS = {"on": True, "yes": True, "off": False, "no": False}
+
+
+def _setting_value(value: Any) -> Any:
+    """YAML 1.2 leaves `off` and `.5e3` as text, and version 1 of this file allows both."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return float(value)
+    except ValueError:
+        return SWITCH_WORDS.get(value.lower(), value)
+
+
+SettingValues = dict[str, Annotated[Any, BeforeValidator(_setting_value)]]
 
 
 class ActuatorEntry(Section):
@@ -53,8 +69,8 @@ class Scene(Section):
     servo: Literal["sg90", "ideal"] = "ideal"
     stand: StandEntry | None = None
     pull: Vector = (0.0, 0.0, -5.0)
-    certificate: dict[str, Any] = Field(default_factory=dict)
-    gate: dict[str, Any] = Field(default_factory=dict)
+    certificate: SettingValues = Field(default_factory=dict)
+    gate: SettingValues = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _consistent(self) -> "Scene":
@@ -68,6 +84,16 @@ class Scene(Section):
 
     def gate_settings(self) -> GateSettings:
         return GateSettings().updated(self.gate)
+
+    def with_settings(
+        self, certificate: Mapping[str, Any] | None = None, gate: Mapping[str, Any] | None = None
+    ) -> "Scene":
+        """A copy with some of the certificate's and the gate's settings changed."""
+        changes = {
+            "certificate": {**self.certificate, **(certificate or {})},
+            "gate": {**self.gate, **(gate or {})},
+        }
+        return validate(Scene, self.model_dump() | changes, "the scene")
 
     def hand(self) -> Hand:
         """The fingers and their actuators. Several fingers may share one actuator."""
@@ -92,10 +118,16 @@ def scene_names() -> list[str]:
     return sorted(path.stem for path in (share() / "config" / "scenes").glob("[!_]*.yaml"))
 
 
-def load_scene(name_or_path: str | Path) -> Scene:
-    """A shipped scene by name, or a scene file."""
-    path = _locate(str(name_or_path), Path())
-    return validate(Scene, _read_layers(path, ()), path)
+def load_scene(source: str | Path | Mapping[str, Any]) -> Scene:
+    """A shipped scene by name, a scene file, or a mapping with a scene file's keys.
+
+    Paths in a file are relative to that file, and those in a mapping to the working folder.
+    """
+    if isinstance(source, Mapping):
+        keys = _over_its_base(with_lower_keys(source, "the scene"), Path(), ())
+        return validate(Scene, keys, "the scene")
+    path = _locate(str(source), Path())
+    return validate(Scene, _read_keys(path, ()), path)
 
 
 def _locate(name: str, folder: Path) -> Path:
@@ -107,17 +139,20 @@ def _locate(name: str, folder: Path) -> Path:
     return path
 
 
-def _read_layers(path: Path, above: tuple[Path, ...]) -> dict[str, Any]:
-    """A file's keys over those of the scene that it extends."""
-    if path.resolve() in above:
+def _read_keys(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
+    if path.resolve() in extended_by:
         raise GraspCertError(f"{path} extends itself")
-    data = read_mapping(path)
-    if isinstance(data.get("model"), str):
-        data["model"] = path.absolute().parent / expanded(data["model"].replace("\\", "/"))
-    if "extends" not in data:
-        return data
-    base = _read_layers(_locate(str(data.pop("extends")), path.parent), (*above, path.resolve()))
+    return _over_its_base(read_mapping(path), path.parent, (*extended_by, path.resolve()))
+
+
+def _over_its_base(keys: dict[str, Any], folder: Path, files: tuple[Path, ...]) -> dict[str, Any]:
+    """A scene's own keys, over those of the scene that it extends."""
+    if isinstance(keys.get("model"), str | Path):
+        keys["model"] = folder.absolute() / expanded(str(keys["model"]).replace("\\", "/"))
+    if "extends" not in keys:
+        return keys
+    base = _read_keys(_locate(str(keys.pop("extends")), folder), files)
     for section in ("certificate", "gate"):
-        if isinstance(data.get(section), dict) and isinstance(base.get(section), dict):
-            data[section] = base[section] | data[section]
-    return base | data
+        if isinstance(keys.get(section), dict) and isinstance(base.get(section), dict):
+            keys[section] = base[section] | keys[section]
+    return base | keys

@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 from pydantic import Field, model_validator
 
+from grasp_cert.core.board import ANALOG_PINS, FULL_SCALE
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.files.reading import Number, Section
-from grasp_cert.hardware.drivers.protocol import FULL_SCALE, SENSORS
+from grasp_cert.files.schema import Number, Section
 
 DETECTABLE_IDLE = 8  # counts; an idle reading this high comes from the resistor across the sensor
 
@@ -15,7 +15,7 @@ DETECTABLE_IDLE = 8  # counts; an idle reading this high comes from the resistor
 class ForceSensor(Section):
     """`curve` holds (counts, newtons) from no force up to the heaviest weight tried."""
 
-    pin: int = Field(ge=0, lt=SENSORS)
+    pin: int = Field(ge=0, lt=ANALOG_PINS)
     curve: list[tuple[Number, Number]] = Field(default_factory=list)
     error: Number = Field(0.25, ge=0, lt=1)  # share of the reading
     threshold: Number = Field(0.2, ge=0)  # N; a smaller force may not register
@@ -34,7 +34,8 @@ class ForceSensor(Section):
         """The force and its error bound in newtons, or an error if the reading proves nothing."""
         if not self.curve:
             raise GraspCertError("not calibrated; run `grasp-cert calibrate --sensors`")
-        idle, heaviest = self.curve[0][0], self.curve[-1]
+        idle = self.curve[0][0]
+        heaviest = self.curve[-1]
         if counts > heaviest[0]:
             raise GraspCertError(f"saturated: past its heaviest calibration, {heaviest[1]:.1f} N")
         if idle >= DETECTABLE_IDLE and counts < idle / 2:

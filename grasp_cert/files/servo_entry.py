@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
-from grasp_cert.files.reading import Number, Section
-from grasp_cert.hardware.drivers.protocol import LONGEST_PULSE, SHORTEST_PULSE
+from grasp_cert.core.board import LONGEST_PULSE, SHORTEST_PULSE
+from grasp_cert.files.schema import Number, Section
 
 NEUTRAL = 1500  # µs
 UNCALIBRATED_TRAVEL = 100  # µs, about 10°

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.files.reading import read_text
+from grasp_cert.files.text import read_text
 
 COLUMNS = ("x", "y", "z", "nx", "ny", "nz", "mu", "mu_torsion")
 LENGTHS = ("x", "y", "z", "mu_torsion")
@@ -44,13 +44,14 @@ def read_contacts(path: Path, units: str) -> tuple[dict[str, Any], list[str]]:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    """A spreadsheet's #REF! begins a row of data, not a remark."""
+    """Whether a row is a remark. One that starts with a spreadsheet's #REF! is still data."""
     return cells[0].startswith("#") and sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) < 2
 
 
 def _find_table(path: Path) -> tuple[list[tuple[int, list[str]]], int]:
     """Numbered rows and the header's place, by the delimiter that shows the most known headings."""
-    text, best = read_text(path), (1, 0, [(0, [""])])
+    text = read_text(path)
+    best = (1, 0, [(0, [""])])
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:

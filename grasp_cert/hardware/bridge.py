@@ -1,4 +1,4 @@
-"""From tendon lengths to pulses, within the travel, slew and stall limits whatever is asked."""
+"""From the gate's commands to a driver, within the travel, slew and stall limits whatever is asked."""
 
 import math
 
@@ -8,70 +8,79 @@ from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Certificate, Verdict
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.hand import Hand
-from grasp_cert.files.hand_file import HandConfig
-from grasp_cert.hardware.drivers.driver import Backend
+from grasp_cert.core.health import Level
+from grasp_cert.files.hand_file import Limits
+from grasp_cert.hardware.drivers.driver import Driver
 from grasp_cert.hardware.stall_guard import StallGuard
 
+SHORTEST_STEP = 0.0015  # s; a frame takes 1 ms on the Arduino's wire
 LONGEST_STEP = 0.02  # s; a late tick does not earn a larger step
-REPEAT = 0.02  # s after which unchanged pulses are sent again, which feeds the board's watchdog
+REPEAT = 0.02  # s after which unchanged commands are sent again, which feeds the board's watchdog
 START_TIME = 0.3  # s for the last servo to reach the open position
 
 
 class Bridge:
-    """Starts disarmed, and is disarmed again whenever the board loses hold. It is handed the time."""
+    """Starts disarmed, and is disarmed again whenever the board loses hold. It is handed the time.
 
-    def __init__(self, config: HandConfig, hand: Hand, backend: Backend) -> None:
-        self.hand, self.backend = hand, backend
+    A position is kept as `wound`: how far each actuator has closed from open, in its own unit.
+    """
+
+    def __init__(self, hand: Hand, driver: Driver, limits: Limits) -> None:
+        self.hand = hand
+        self.driver = driver
         self.stopped = False
         self.ready = False  # armed, with every servo started
-        self.problem = "not connected yet"
-        self.disarmed_because = "it starts disarmed"
-        self._limits = config.limits
-        self._servos = [config.servos[name] for name in hand.actuator_names]
-        self._reach = np.minimum(
-            [servo.wound(servo.ends[1]) for servo in self._servos], np.abs(hand.travel)
-        )
-        self._speed = math.radians(config.limits.slew) * np.array(
-            [servo.horn_radius for servo in self._servos]
-        )
-        self._started_for = 0.0
-        self._stepped = self._sent_at = -math.inf
-        self._sent: dict[int, int] = {}
-        self._guard = StallGuard(self._limits, len(self._servos))
-        self._wanted = self._wound = np.zeros(len(self._servos))
+        self._limits = limits
+        self._armed = False
+        self._problem = "not connected yet"
+        self._lost = ""  # why the last arming ended
+        self._closing = np.sign(hand.travel)
+        ranges = [driver.ranges[name] for name in hand.actuator_names]
+        furthest = np.array([each.furthest for each in ranges])
+        self._reach = np.minimum((furthest - hand.open) * self._closing, np.abs(hand.travel))
+        self._speed = np.array([each.speed for each in ranges])
+        self._started_for = 0.0  # s
+        self._stepped_at = -math.inf
+        self._sent_at = -math.inf
+        self._sent: dict[str, float] = {}
+        self._open_again()
 
     @property
     def lengths(self) -> Floats:
-        """The tendon lengths that the pulses now ask for."""
-        return self.hand.open + np.sign(self.hand.travel) * self._wound
+        """The commands that the driver is now given."""
+        return self.hand.open + self._closing * self._wound
 
     def condition(self) -> str:
         """Just "armed" when all is well; otherwise what a person needs to know."""
-        if self.disarmed_because:
-            return f"disarmed ({self.disarmed_because}): {self.problem or 'call resume to open the hand and arm it'}"
+        if not self._armed:
+            cause = f"the grasp is lost: {self._lost}" if self._lost else "it starts disarmed"
+            cure = self._problem or "call resume to open the hand and arm it"
+            return f"disarmed ({cause}): {cure}"
         names = self.hand.actuator_names
         stalled = [
-            name for name, cap in zip(names, self._guard.caps, strict=True) if cap < math.inf
+            name for name, cap in self.hand.by_name(self._guard.caps).items() if cap < np.inf
         ]
-        raw = [
-            name for name, servo in zip(names, self._servos, strict=True) if not servo.calibrated
-        ]
+        raw = [name for name in names if not self.driver.ranges[name].calibrated]
         notes = [
             "armed" if self.ready else "starting the servos one by one",
-            self.problem,
+            self._problem,
             "stopped" if self.stopped else "",
             f"backed off after a stall: {', '.join(stalled)}" if stalled else "",
             f"kept to a narrow range until `grasp-cert calibrate`: {', '.join(raw)}" if raw else "",
         ]
         return "; ".join(filter(None, notes))
 
+    def level(self) -> Level:
+        """How serious the `condition` is."""
+        if self._problem or self._lost:
+            return Level.ERROR
+        return Level.OK if self.condition() == "armed" else Level.WARN
+
     def command(self, lengths: Floats) -> None:
         if not np.isfinite(lengths).all():
             raise GraspCertError("a length is not finite")
         if self.ready and not self.stopped:
-            self._wanted = np.clip(
-                (lengths - self.hand.open) * np.sign(self.hand.travel), 0.0, self._reach
-            )
+            self._wanted = np.clip((lengths - self.hand.open) * self._closing, 0.0, self._reach)
 
     def report_forces(self, certificate: Certificate) -> None:
         """Take the fingers' forces, from which the servos' effort is judged."""
@@ -80,48 +89,60 @@ class Bridge:
 
     def stop(self) -> None:
         """Freeze, even part-way through a move. Only the stall guard may still loosen a servo."""
-        self.stopped, self._wanted = True, self._wound
+        self.stopped = True
+        self._wanted = self._wound
 
     def resume(self) -> None:
         """End a stop, and arm if the board is there. Arming opens the hand."""
         self.stopped = False
-        if self.disarmed_because and not self.problem:
-            self.backend.arm({servo.channel: servo.travel for servo in self._servos})
-            self.disarmed_because, self._started_for = "", 0.0
+        if not self._armed and not self._problem:
+            self.driver.arm()
+            self._armed = True
+            self._lost = ""
+            self._started_for = 0.0
 
     def step(self, now: float) -> tuple[int, ...]:
-        """Listen to the board and send it the pulses. Returns any new analogue reading."""
-        dt, self._stepped = min(now - self._stepped, LONGEST_STEP), now
-        report = self.backend.poll(now)
-        self.problem = report.problem
+        """Listen to the board and send it the commands. Returns any new analogue reading."""
+        if now - self._stepped_at < SHORTEST_STEP:
+            return ()
+        dt = min(now - self._stepped_at, LONGEST_STEP)
+        self._stepped_at = now
+        report = self.driver.poll(now)
+        self._problem = report.problem
         if report.lost:
-            self.ready, self.disarmed_because = False, f"the grasp is lost: {report.lost}"
-            self._guard = StallGuard(self._limits, len(self._servos))
-            self._wanted = self._wound = np.zeros(len(self._servos))
-        if not self.disarmed_because:
+            self.ready = False
+            self._armed = False
+            self._lost = report.lost
+            self._open_again()
+        if self._armed:
             self._move(dt)
             self._send(now)
         return report.analog
 
+    def _open_again(self) -> None:
+        count = len(self.hand.actuators)
+        self._guard = StallGuard(self._limits, count)
+        self._wanted = np.zeros(count)
+        self._wound = np.zeros(count)
+
     def _move(self, dt: float) -> None:
-        self._started_for += dt * (not self.stopped)
-        self.ready = (
-            self._started_for >= (len(self._servos) - 1) * self._limits.stagger + START_TIME
-        )
-        if not self.problem:  # a board that missed some steps would take them all at once
+        if not self.stopped:
+            self._started_for += dt
+        last_start = (len(self.hand.actuators) - 1) * self._limits.stagger
+        self.ready = self._started_for >= last_start + START_TIME
+        if not self._problem:  # a board that missed some steps would take them all at once
             allowed = self._guard.limit(self._wanted, self._wound, dt)
-            self._wound = self._wound + np.clip(
-                allowed - self._wound, -self._speed * dt, self._speed * dt
-            )
+            most = self._speed * dt
+            self._wound = self._wound + np.clip(allowed - self._wound, -most, most)
 
     def _send(self, now: float) -> None:
-        widths = {
-            servo.channel: servo.pulse(wound)
-            for index, (servo, wound) in enumerate(
-                zip(self._servos, self._wound.tolist(), strict=True)
-            )
+        """Servos start one after another, so that their inrush does not pull the supply down."""
+        commands = {
+            name: length
+            for index, (name, length) in enumerate(self.hand.by_name(self.lengths).items())
             if self._started_for >= index * self._limits.stagger
         }
-        if widths != self._sent or now - self._sent_at >= REPEAT:
-            self._sent, self._sent_at = widths, now
-            self.backend.write(widths)
+        if commands != self._sent or now - self._sent_at >= REPEAT:
+            self._sent = commands
+            self._sent_at = now
+            self.driver.write(commands)

@@ -7,16 +7,19 @@ from typing import Protocol
 
 from pydantic import ValidationError
 
+from grasp_cert.core.board import FULL_SCALE
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.hand_file import HandConfig
 from grasp_cert.files.sensor_entry import ForceSensor
 from grasp_cert.files.servo_entry import NEUTRAL, Servo
-from grasp_cert.hardware.drivers.driver import Backend
-from grasp_cert.hardware.drivers.protocol import FULL_SCALE
+from grasp_cert.hardware.drivers.pulsed import PulseBoard
 
 SG90_TRAVEL = (500, 2400)  # µs
 JOG = {"a": -10, "d": 10, "A": -50, "D": 50}  # µs
-ENTER, LIMP, QUIT, BACKSPACE = "\n", " ", "q", "\x7f"
+ENTER = "\n"
+LIMP = " "
+QUIT = "q"
+BACKSPACE = "\x7f"
 TICK = 0.01  # s
 SPEED = 1000.0  # µs/s
 CONNECT_TIME = 8.0  # s
@@ -39,23 +42,26 @@ class Operator(Protocol):
 
 
 class Calibration:
-    """`config` always holds everything finished so far, so an interruption loses none of it."""
+    """One sitting. `config` holds everything finished so far, so an interruption loses none of it."""
 
     def __init__(
         self,
         config: HandConfig,
-        backend: Backend,
+        board: PulseBoard,
         operator: Operator,
         clock: Callable[[], float] = time.monotonic,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self.config = config
-        self._backend, self._operator, self._clock, self._sleep = backend, operator, clock, sleep
+        self._board = board
+        self._operator = operator
+        self._clock = clock
+        self._sleep = sleep
         self._widths: dict[int, int] = {}
 
     def connect(self) -> None:
         deadline = self._clock() + CONNECT_TIME
-        while problem := self._backend.poll(self._clock()).problem:
+        while problem := self._board.poll(self._clock()).problem:
             if self._clock() > deadline:
                 raise GraspCertError(problem)
             self._operator.show(problem)
@@ -64,7 +70,7 @@ class Calibration:
     def servo(self, name: str) -> None:
         old = self.config.servos[name]
         self._widths = {}
-        self._backend.arm({old.channel: SG90_TRAVEL})
+        self._board.arm({old.channel: SG90_TRAVEL})
         self._operator.say(
             f"\n{name}, on channel {old.channel}. a and d move it, A and D further; space lets it go limp; q quits."
         )
@@ -92,7 +98,7 @@ class Calibration:
     def power_servos(self) -> None:
         """Hold every servo open, because their current shifts the analogue readings."""
         self._widths = {}
-        self._backend.arm({servo.channel: servo.travel for servo in self.config.servos.values()})
+        self._board.arm({servo.channel: servo.travel for servo in self.config.servos.values()})
         for servo in self.config.servos.values():
             self._widths[servo.channel] = servo.ends[0]
             for _ in range(round(self.config.limits.stagger / TICK)):
@@ -127,12 +133,17 @@ class Calibration:
         )
 
     def _jog(self, channel: int, width: int, goal: str) -> int:
-        """A servo left alone goes limp, in case it is pressing on an end stop."""
-        self._widths[channel], pressed = width, self._clock()
+        """The width (µs) at which the operator presses Enter.
+
+        A servo left alone goes limp, in case it is pressing on an end stop.
+        """
+        self._widths[channel] = width
+        pressed = self._clock()
         while (key := self._key()) != ENTER:
             if key in JOG:
                 width = min(max(width + JOG[key], SG90_TRAVEL[0]), SG90_TRAVEL[1])
-                self._widths[channel], pressed = width, self._clock()
+                self._widths[channel] = width
+                pressed = self._clock()
             elif key == LIMP or self._clock() - pressed > self.config.limits.stall_time:
                 self._widths[channel] = 0
             self._operator.show(
@@ -169,9 +180,9 @@ class Calibration:
         return key
 
     def _tick(self) -> tuple[int, ...]:
-        self._backend.write(self._widths)
+        self._board.write(self._widths)
         self._sleep(TICK)
-        report = self._backend.poll(self._clock())
+        report = self._board.poll(self._clock())
         if report.lost or report.problem:
             raise GraspCertError(report.lost or report.problem)
         return report.analog

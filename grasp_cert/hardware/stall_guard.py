@@ -24,7 +24,8 @@ class StallGuard:
         self.caps = np.full(count, np.inf)
 
     def report_forces(self, forces: Floats, wound: Floats) -> None:
-        self._reported, self._wound_then = forces / self._limits.stall_force, wound
+        self._reported = forces / self._limits.stall_force
+        self._wound_then = wound
 
     def limit(self, wanted: Floats, wound: Floats, dt: float) -> Floats:
         """`wanted`, held to the caps.

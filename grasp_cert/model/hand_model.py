@@ -1,78 +1,102 @@
 """A hand's geometry and efforts at given joint angles, from its model. The palm is taken as fixed."""
 
+import math
+from collections.abc import Mapping, Sequence
+
 import mujoco
 import numpy as np
 
-from grasp_cert.certificate.statics import HINGE, MAX_ACTUATORS, MAX_JOINTS, STOP
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.hand import Hand
-from grasp_cert.model.hand_state import HandState, Linkage
-from grasp_cert.model.scene_model import SceneModel
+from grasp_cert.core.contacts import WORLD_FRAME
+from grasp_cert.core.observation import STALE_JOINTS, Observation
+from grasp_cert.files.scene import Scene
+from grasp_cert.model.hand_state import (
+    ANCHOR,
+    HINGE,
+    JOINT_AXIS,
+    MAX_ACTUATORS,
+    MAX_JOINTS,
+    SAME_FRAME,
+    STOP,
+    HandState,
+    Linkage,
+    Tendons,
+)
+from grasp_cert.model.scene_model import load_model
 
-SAME_FRAME = np.r_[0.0, 0.0, 0.0, np.eye(3).ravel()]
 AT_STOP = 1e-3  # of a joint's range
+LARGEST_VALUE = 1e6  # a reading beyond this is a fault
 
 
 class HandModel:
     """It is told joint angles and commands, and never where the object is."""
 
-    def __init__(self, parts: SceneModel, hand: Hand) -> None:
-        self._model = model = parts.model
+    def __init__(self, scene: Scene) -> None:
+        parts = load_model(scene)
+        model = parts.model
+        self._model = model
         self._data = mujoco.MjData(model)
-        self._actuators, self._joints = parts.actuators, parts.finger_joints()
-        self.joint_names = parts.joint_names()
-        self._dofs, self._addresses = (
-            model.jnt_dofadr[self._joints],
-            model.jnt_qposadr[self._joints],
-        )
-        self._hinges = model.jnt_type[self._joints] == int(mujoco.mjtJoint.mjJNT_HINGE)
-        low, high = model.jnt_range[self._joints].T
-        gap = np.where(model.jnt_limited[self._joints], AT_STOP * (high - low), -np.inf)
-        self._lowest, self._highest = low + gap, high - gap
-        self._moved_by = np.zeros((model.nbody, len(self._joints)))
+        self._hand = scene.hand()
+        self._latest: HandState | None = None
+        self._latest_frame = ""
+
+        joints = parts.finger_joints()
+        self._joints = joints
+        self._joint_names = parts.joint_names()
+        self._addresses = model.jnt_qposadr[joints]
+        self._hinges = model.jnt_type[joints] == int(mujoco.mjtJoint.mjJNT_HINGE)
+        low, high = model.jnt_range[joints].T
+        gap = np.where(model.jnt_limited[joints], AT_STOP * (high - low), -np.inf)
+        self._lower_stops = low + gap
+        self._upper_stops = high - gap
+        self._moved_by = np.zeros((model.nbody, len(joints)))
         for body in range(1, model.nbody):
-            self._moved_by[body] = self._moved_by[model.body_parentid[body]] + (
-                model.jnt_bodyid[self._joints] == body
-            )
-        self._closing = np.sign(hand.travel * model.actuator_gainprm[self._actuators, 0])[:, None]
-        self._arm_places = np.add.outer(model.nv * np.asarray(self._actuators), self._dofs)
-        self._give = parts.actuator_give()
-        stall = np.abs(model.actuator_forcerange[self._actuators]).max(axis=1)
-        self._stall = np.where(model.actuator_forcelimited[self._actuators], stall, np.inf)
-        self._driver = np.array(
-            [
-                next(k for k, a in enumerate(hand.actuators) if finger in a.fingers)
-                for finger in range(len(hand.fingers))
-            ]
-        )
+            own_joints = model.jnt_bodyid[joints] == body
+            self._moved_by[body] = self._moved_by[model.body_parentid[body]] + own_joints
+
+        actuators = parts.actuators
+        self._actuators = actuators
+        self._closing = np.sign(self._hand.travel * model.actuator_gainprm[actuators, 0])[:, None]
         self._moments = np.zeros((len(model.actuator_trnid), model.nv))
-        simple = not model.neq and not model.tendon_limited.any()
-        self._has_statics = (
-            simple and len(self._joints) <= MAX_JOINTS and len(self._actuators) <= MAX_ACTUATORS
-        )
+        self._arm_places = np.add.outer(model.nv * actuators, model.jnt_dofadr[joints])
+        self._give = parts.actuator_give()
+        stall = np.abs(model.actuator_forcerange[actuators]).max(axis=1)
+        self._stall = np.where(model.actuator_forcelimited[actuators], stall, np.inf)
 
-    @staticmethod
-    def pose(*position_and_quaternion: float) -> Floats:
-        """A pose as `state` takes it. The quaternion has w first."""
-        pose = np.empty(12)
-        pose[:3] = position_and_quaternion[:3]
-        mujoco.mju_quat2Mat(pose[3:], np.array(position_and_quaternion[3:]))
-        return pose
+        has_loops = model.neq or model.tendon_limited.any()
+        is_small = len(joints) <= MAX_JOINTS and len(actuators) <= MAX_ACTUATORS
+        self._has_statics = is_small and not has_loops
 
-    def state(
-        self, angles: Floats, commands: Floats, repositioning: bool, cloud_pose: Floats = SAME_FRAME
-    ) -> HandState:
-        """`cloud_pose` places the contacts' frame in the model's world."""
-        model, data = self._model, self._data
-        data.qpos[self._addresses], data.ctrl[self._actuators] = angles, commands
-        for stage in (
-            mujoco.mj_kinematics,
-            mujoco.mj_comPos,
-            mujoco.mj_tendon,
-            mujoco.mj_transmission,
-            mujoco.mj_fwdActuation,
-        ):
-            stage(model, data)
+    def state(self, observation: Observation) -> HandState | None:
+        """The hand at the observation's joint angles, solved once for each reading of them.
+
+        None if the angles are missing, stale or malformed, or the contacts cannot be placed.
+        """
+        time = observation.time if observation.joints_time is None else observation.joints_time
+        if observation.joints is None or abs(observation.time - time) >= STALE_JOINTS:
+            return None
+        frame = observation.contacts.frame
+        if not (self._latest and time == self._latest.time and frame == self._latest_frame):
+            self._latest = self._solve(observation, time)
+            self._latest_frame = frame
+        return self._latest
+
+    def _solve(self, observation: Observation, time: float) -> HandState | None:
+        angles = _in_order(observation.joints, self._joint_names)
+        cloud_pose = _cloud_pose(observation)
+        if angles is None or cloud_pose is None:
+            return None
+        linkage = self._linkage(angles, cloud_pose)
+        return HandState(time, linkage, self._has_statics, self._tendons(observation))
+
+    def _linkage(self, angles: Floats, cloud_pose: Floats) -> Linkage:
+        model = self._model
+        data = self._data
+        data.qpos[self._addresses] = angles
+        mujoco.mj_kinematics(model, data)
+        mujoco.mj_comPos(model, data)
+        mujoco.mj_tendon(model, data)
+        mujoco.mj_transmission(model, data)
         mujoco.mju_sparse2dense(
             self._moments,
             data.actuator_moment,
@@ -80,22 +104,51 @@ class HandModel:
             data.moment_rowadr,
             data.moment_colind,
         )
-        joints = np.empty((len(angles), 8))
-        joints[:, :3], joints[:, 3:6] = (
-            data.xanchor.take(self._joints, 0),
-            data.xaxis.take(self._joints, 0),
-        )
+        joints = np.empty((len(angles), STOP + 1))
+        joints[:, ANCHOR : ANCHOR + 3] = data.xanchor.take(self._joints, 0)
+        joints[:, JOINT_AXIS : JOINT_AXIS + 3] = data.xaxis.take(self._joints, 0)
         joints[:, HINGE] = self._hinges
-        joints[:, STOP] = 1.0 * (angles >= self._highest) - (angles <= self._lowest)
-        linkage = Linkage(
-            cloud_pose,
-            np.concatenate((data.xpos, data.xmat), axis=1),
-            joints,
-            self._moved_by,
-            self._closing * self._moments.take(self._arm_places),
+        joints[:, STOP] = 1.0 * (angles >= self._upper_stops) - (angles <= self._lower_stops)
+        return Linkage(
+            cloud_pose=cloud_pose,
+            link_poses=np.concatenate((data.xpos, data.xmat), axis=1),
+            joints=joints,
+            moved_by=self._moved_by,
+            moment_arms=self._closing * self._moments.take(self._arm_places),
         )
-        pulls = data.actuator_force[self._actuators]
-        efforts = tuple((np.abs(pulls) / self._stall)[self._driver].tolist())
-        return HandState(
-            linkage, self._has_statics, float(self._give @ pulls**2), efforts, repositioning
-        )
+
+    def _tendons(self, observation: Observation) -> Tendons | None:
+        """From the measured efforts, or else from the commands at the pose just solved."""
+        names = self._hand.actuator_names
+        pulls = _in_order(observation.efforts, names)
+        if pulls is None:
+            commands = _in_order(observation.commands, names)
+            if commands is None:
+                return None
+            self._data.ctrl[self._actuators] = commands
+            mujoco.mj_fwdActuation(self._model, self._data)
+            pulls = self._data.actuator_force[self._actuators]
+        efforts = (np.abs(pulls) / self._stall)[self._hand.first_actuators]
+        return Tendons(float(self._give @ pulls**2), tuple(efforts.tolist()))
+
+
+def _in_order(values: Mapping[str, float] | None, names: Sequence[str]) -> Floats | None:
+    """The named values; None unless all are there and finite."""
+    if values is None:
+        return None
+    ordered = [values.get(name, math.nan) for name in names]
+    return np.array(ordered, float) if math.hypot(*ordered) < LARGEST_VALUE else None
+
+
+def _cloud_pose(observation: Observation) -> Floats | None:
+    """The contacts' frame in the model's world; None if that is unknown or malformed."""
+    given = observation.frame_pose
+    if given is None:
+        return SAME_FRAME if observation.contacts.frame == WORLD_FRAME else None
+    is_pose = len(given) == 7 and abs(math.hypot(*given[3:]) - 1) < 1e-3
+    if not (is_pose and math.hypot(*given) < LARGEST_VALUE):
+        return None
+    pose = np.empty(12)
+    pose[:3] = given[:3]
+    mujoco.mju_quat2Mat(pose[3:], np.array(given[3:], float))
+    return pose

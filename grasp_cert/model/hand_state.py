@@ -2,24 +2,42 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from grasp_cert.core.arrays import Floats
+
+# The statics are solved for hands up to this size.
+MAX_JOINTS = 32
+MAX_ACTUATORS = 32
+# Columns of Linkage.joints.
+ANCHOR = 0
+JOINT_AXIS = 3
+HINGE = 6  # 1 for a hinge, 0 for a slide
+STOP = 7  # -1 or 1 at the lower or the upper stop, otherwise 0
+SAME_FRAME = np.r_[0.0, 0.0, 0.0, np.eye(3).ravel()]  # the pose that moves nothing
 
 
 class Linkage(NamedTuple):
-    """The hand's geometry at one instant, in its own frame. A pose is a position, then a matrix by rows."""
+    """The hand's geometry in its model's world. A pose is a position, then a matrix by rows."""
 
     cloud_pose: Floats  # (12,) of the contacts' frame
     link_poses: Floats  # (links, 12), indexed by a contact's `link`
-    joints: (
-        Floats  # (joints, 8): anchor, axis, 1 for a hinge, and -1 or 1 at its lower or upper stop
-    )
+    joints: Floats  # (joints, 8)
     moved_by: Floats  # (links, joints): 1 where the joint moves the link
     moment_arms: Floats  # (actuators, joints): joint torque for each unit of closing effort
 
 
+class Tendons(NamedTuple):
+    """How hard the actuators pull."""
+
+    energy: float  # J in their stretch
+    efforts: tuple[float, ...]  # share of each finger's stall force that is in use
+
+
 class HandState(NamedTuple):
+    """The hand at one reading of its joints."""
+
+    time: float  # s, of that reading
     linkage: Linkage
     has_statics: bool  # false for linkages with loops, whose inner forces the joints do not show
-    tendon_energy: float  # J
-    efforts: tuple[float, ...]  # share of each finger's stall that is in use
-    repositioning: bool  # the fingers are moving because they were told to
+    tendons: Tendons | None  # None if neither efforts nor commands are known

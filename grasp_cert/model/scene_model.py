@@ -1,7 +1,7 @@
 """A scene's MuJoCo model, with the scene's names resolved."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import mujoco
 import numpy as np
@@ -10,8 +10,8 @@ from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import ENVIRONMENT, PALM
 from grasp_cert.core.errors import GraspCertError, unknown_name
 from grasp_cert.files.scene import Scene
+from grasp_cert.model.solver import make_sound
 
-LEAST_IMPRATIO, LEAST_ITERATIONS, LONGEST_TIMESTEP = 100.0, 30, 0.002
 OBJECT = -4  # role of the object's own bodies; the others are values of the finger column
 
 
@@ -23,11 +23,19 @@ class SceneModel:
     object_body: int
     body_roles: Integers  # finger index, PALM, ENVIRONMENT or OBJECT
     actuators: Integers  # in the order of the hand's actuators
-    stand: int | None  # mocap index
-    corrections: list[str]  # to the model's solver settings
+    stand: int | None = None  # mocap index
+    keyframe: int | None = None  # to start from
+    corrections: tuple[str, ...] = ()  # that were made to the model's solver settings
+
+    def reset(self, data: mujoco.MjData) -> None:
+        """Put everything back where the scene starts."""
+        if self.keyframe is None:
+            mujoco.mj_resetData(self.model, data)
+        else:
+            mujoco.mj_resetDataKeyframe(self.model, data, self.keyframe)
 
     def actuator_give(self) -> Floats:
-        """Energy in each actuator's spring for each squared unit of its force."""
+        """1 / (2 kp): the energy in each actuator's spring for each squared unit of its force."""
         spring = np.abs(self.model.actuator_biasprm[self.actuators, 1])
         return np.divide(0.5, spring, out=np.zeros_like(spring), where=spring > 0)
 
@@ -41,7 +49,7 @@ class SceneModel:
 
 
 def load_model(scene: Scene, edit: Callable[[mujoco.MjSpec], None] | None = None) -> SceneModel:
-    """Compile the scene's model and check every name against it."""
+    """Compile the scene's model, with sound solver settings. `edit` may change it first."""
     try:
         spec = mujoco.MjSpec.from_file(str(scene.model))
         if edit:
@@ -49,61 +57,29 @@ def load_model(scene: Scene, edit: Callable[[mujoco.MjSpec], None] | None = None
         model = spec.compile()
     except ValueError as error:
         raise GraspCertError(f"cannot load {scene.model}: {error}") from None
-    object_body = find(model, "body", scene.object)
-    actuators = [find(model, "actuator", name) for name in scene.hand().actuator_names]
-    if model.nu != len(model.actuator_trnid):
-        raise GraspCertError(
-            f"{scene.model} has an actuator with several controls; each must have one"
-        )
-    if not model.body_dofnum[model.body_weldid[object_body]]:
-        raise GraspCertError(f"the object {scene.object!r} has no joint, so no hand could move it")
-    if scene.keyframe:
-        find(model, "key", scene.keyframe)
     stand = None
     if scene.stand:
         stand = int(model.body_mocapid[find(model, "body", scene.stand.body)])
         if stand < 0:
             raise GraspCertError(f'the stand {scene.stand.body!r} must be a body with mocap="true"')
-    return SceneModel(
-        model,
-        object_body,
-        _body_roles(model, scene, object_body),
-        np.array(actuators),
-        stand,
-        _make_sound(model),
+    return replace(
+        locate_parts(model, scene),
+        stand=stand,
+        keyframe=find(model, "key", scene.keyframe) if scene.keyframe else None,
+        corrections=tuple(make_sound(model)),
     )
 
 
-def _make_sound(model: mujoco.MjModel) -> list[str]:
-    """Make friction in the simulator mean what it means in the certificate. The file is not changed."""
-    options, corrections = model.opt, []
-    # Newer MuJoCo does this by default. Without it a flat mesh pad touches at one wandering point.
-    options.enableflags |= int(getattr(mujoco.mjtEnableBit, "mjENBL_MULTICCD", 0))
-    if options.cone != mujoco.mjtCone.mjCONE_ELLIPTIC:
-        options.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
-        corrections.append(
-            "cone is now elliptic, because a pyramidal one slips at 0.71 of μ on a diagonal"
-        )
-    if options.impratio < LEAST_IMPRATIO:
-        corrections.append(
-            f"impratio is now {LEAST_IMPRATIO:g}, because at {options.impratio:g} a held object creeps"
-        )
-        options.impratio = LEAST_IMPRATIO
-    if options.timestep > LONGEST_TIMESTEP:
-        corrections.append(
-            f"timestep is now {LONGEST_TIMESTEP:g} s, so that contacts can come at 500 Hz"
-        )
-        options.timestep = LONGEST_TIMESTEP
-    if options.iterations < LEAST_ITERATIONS or options.solver != mujoco.mjtSolver.mjSOL_NEWTON:
-        options.solver = mujoco.mjtSolver.mjSOL_NEWTON
-        options.iterations, options.ls_iterations = (
-            max(options.iterations, LEAST_ITERATIONS),
-            max(options.ls_iterations, LEAST_ITERATIONS),
-        )
-        corrections.append(
-            f"the solver is now Newton with at least {LEAST_ITERATIONS} iterations, so that forces converge"
-        )
-    return corrections
+def locate_parts(model: mujoco.MjModel, scene: Scene) -> SceneModel:
+    """Find the scene's hand and object in a model, which is left as it is."""
+    object_body = find(model, "body", scene.object)
+    actuators = [find(model, "actuator", name) for name in scene.hand().actuator_names]
+    if model.nu != len(model.actuator_trnid):
+        raise GraspCertError("the model has an actuator with several controls; each must have one")
+    if not model.body_dofnum[model.body_weldid[object_body]]:
+        raise GraspCertError(f"the object {scene.object!r} has no joint, so no hand could move it")
+    roles = _body_roles(model, scene, object_body)
+    return SceneModel(model, object_body, roles, np.array(actuators))
 
 
 def find(model: mujoco.MjModel, kind: str, name: str) -> int:

@@ -5,11 +5,9 @@ from importlib.metadata import distributions
 
 from grasp_cert.core.resources import share
 
-RANGE, PROFILE, RMW = (
-    "ROS_AUTOMATIC_DISCOVERY_RANGE",
-    "FASTDDS_DEFAULT_PROFILES_FILE",
-    "RMW_IMPLEMENTATION",
-)
+RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+PROFILE = "FASTDDS_DEFAULT_PROFILES_FILE"
+RMW = "RMW_IMPLEMENTATION"
 FAST_DDS = "rmw_fastrtps_cpp"
 # Each of these can name another machine, whatever the range.
 NO_PEERS = dict.fromkeys(("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS2_EASY_MODE"), "")
@@ -27,9 +25,10 @@ def discovery_environment(network: bool) -> dict[str, str]:
 
 
 def _loopback_profile() -> dict[str, str]:
-    """LOCALHOST always adds shared memory, whose locks let one frozen process stall the rest.
+    """Variables that choose our loopback profile, or none where it cannot be trusted.
 
-    A middleware that ignored the profile would reach the subnet, so it is used only with the
+    The LOCALHOST range always adds shared memory, whose locks let one frozen process stall the
+    rest. But a middleware that ignored the profile would reach the subnet, so it is used only with the
     Fast DDS that it is tested on, and never in place of the user's own choice.
     """
     profile = share() / "config" / "loopback.xml"

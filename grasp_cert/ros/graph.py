@@ -61,7 +61,8 @@ def hand_graph(
     path = locate(config, emulate)
     hand = load_config(path)
     hand.load_scene()
-    file, scene = {"config": str(path)}, {"scene": hand.scene}
+    file = {"config": str(path)}
+    scene = {"scene": hand.scene}
     wiring: dict[str, str | bool | float] = dict(file)
     if emulate:
         if hand.board.type != "arduino":

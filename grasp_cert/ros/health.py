@@ -2,47 +2,41 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from diagnostic_msgs.msg import DiagnosticArray
 
+from grasp_cert.core.health import DropWatch, Health, Level
 from grasp_cert.ros.loop import Feed, LoopNode
-from grasp_cert.ros.messages import OK, WARN, status_message
 
-Health = tuple[bytes, str, Mapping[str, object]]  # level, message, values
-
-
-LOOK_PERIOD, REPEAT = 0.05, 1.0  # s
+LOOK_PERIOD = 0.05  # s
+REPEAT = 1.0  # s
 
 
-def report_health(
-    node: LoopNode, health: Callable[[], Health], period: float = LOOK_PERIOD
-) -> None:
-    """Publish what `health` says each second and whenever it changes. Trouble is logged too."""
+def report_health(node: LoopNode, look: Callable[[], Health]) -> None:
+    """Publish what `look` says each second and whenever it changes. New trouble is logged too."""
     publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
-    said, said_at = "", -math.inf
+    said = ""
+    said_at = -math.inf
 
-    def look() -> None:
+    def report() -> None:
         nonlocal said, said_at
-        level, message, values = health()
-        if message != said and level != OK and period < REPEAT:
-            node.get_logger().warning(message)
-        if message != said or time.monotonic() - said_at >= REPEAT - LOOK_PERIOD / 2:
-            said, said_at = message, time.monotonic()
-            publisher.publish(status_message(node, level, message, values))
+        health = look()
+        is_news = health.message != said
+        if is_news and health.level is not Level.OK:
+            node.get_logger().warning(health.message)
+        if is_news or time.monotonic() - said_at >= REPEAT - LOOK_PERIOD / 2:
+            said = health.message
+            said_at = time.monotonic()
+            publisher.publish(node.status(health))
 
-    node.every(period, look)
+    node.every(LOOK_PERIOD, report)
 
 
 def report_drops(node: LoopNode, feed: Feed) -> None:
-    """Counts of a feed's messages; a warning while it drops more than one in a hundred."""
-    last = (0, 0)
-
-    def health() -> Health:
-        nonlocal last
-        behind = feed.dropped - last[1] > 0.01 * (feed.handled - last[0])
-        last = (feed.handled, feed.dropped)
-        counts = {"handled": feed.handled, "dropped": feed.dropped}
-        return (WARN, "dropping old samples", counts) if behind else (OK, "keeping up", counts)
-
-    report_health(node, health, REPEAT)
+    """Publish the counts of a feed's messages each second."""
+    publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+    watch = DropWatch()
+    node.every(
+        REPEAT, lambda: publisher.publish(node.status(watch.look(feed.handled, feed.dropped)))
+    )

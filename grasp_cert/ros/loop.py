@@ -12,14 +12,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.health import Health
+from grasp_cert.wire.encode import stamp_at, status_message
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 LONGEST_SLEEP = 0.1  # s, so that a request to quit is noticed
@@ -42,13 +46,15 @@ class Feed:
     dropped: int = 0
     _sequence: dict[bytes, int] = field(default_factory=dict)  # the last seen from each publisher
 
-    def drain(self) -> None:
-        for _ in range(self.depth):
+    def drain(self) -> int:
+        """Handle the messages that wait. Returns how many there were."""
+        for count in range(self.depth):
             taken = self.subscription.handle.take_message(self.subscription.msg_type, False)
             if taken is None:
-                return
+                return count
             self.handle(taken[0])
             self._count(taken[1])
+        return self.depth
 
     def _count(self, info: dict[str, Any]) -> None:
         self.handled += 1
@@ -62,7 +68,7 @@ class Feed:
 @dataclass
 class _Periodic:
     period: float
-    action: Callable[[], None]
+    action: Callable[[], object]
     due: float
 
 
@@ -100,7 +106,7 @@ class LoopNode(Node):
             self._feeds.append(feed)
         return feed
 
-    def every(self, period: float, action: Callable[[], None]) -> None:
+    def every(self, period: float, action: Callable[[], object]) -> None:
         """Call `action` from the loop. Missed calls are not made up."""
         self._periodic.append(_Periodic(period, action, time.monotonic()))
 
@@ -140,6 +146,14 @@ class LoopNode(Node):
             return response
 
         self.create_service(Trigger, name, callback)
+
+    def header(self, frame: str = "") -> Header:
+        """A header stamped with the node's own clock."""
+        return Header(stamp=stamp_at(self.get_clock().now().nanoseconds), frame_id=frame)
+
+    def status(self, health: Health) -> DiagnosticArray:
+        """One status under the node's name."""
+        return status_message(self.header(), self.get_fully_qualified_name(), health)
 
     def complain(self, text: str) -> None:
         """Warn, but at most once a second."""

@@ -12,12 +12,15 @@ from grasp_cert.ros.loop import Feed, LoopNode
 from grasp_cert.view.glyphs import contact_lines
 from grasp_cert.wire.cloud import decode_cloud
 
-LINE_WIDTH, TEXT_HEIGHT, TEXT_ABOVE = 0.0005, 0.012, 0.09  # m
+LINE_WIDTH = 0.0005  # m
+TEXT_HEIGHT = 0.012  # m
+TEXT_ABOVE = 0.09  # m
 
 
 class MarkerPublisher:
     def __init__(self, node: LoopNode, default_mu: float) -> None:
-        self._node, self._mu = node, default_mu
+        self._node = node
+        self._mu = default_mu
         self._publisher = node.create_publisher(MarkerArray, "markers", 1)
         self._clouds: Feed | None = None
         self._lines = Marker(header=Header(frame_id="world"), ns="contacts", action=Marker.DELETE)
@@ -30,7 +33,8 @@ class MarkerPublisher:
         )
         self._clouds.drain()
         if self._lines.header.frame_id == OBJECT_FRAME:  # no transform names that frame
-            self._lines.header.frame_id, self._lines.pose = "world", object_pose.pose
+            self._lines.header.frame_id = "world"
+            self._lines.pose = object_pose.pose
         at = object_pose.pose.position
         verdict = Marker(
             header=Header(frame_id="world"),

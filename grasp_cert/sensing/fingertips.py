@@ -5,19 +5,17 @@ the tip stretches the tendon, so the finger stops short of its command by that m
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import mujoco
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.contacts import Contacts
+from grasp_cert.core.contacts import WORLD_FRAME, Contacts
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import Scene
-from grasp_cert.files.sensor_entry import ForceSensor
 from grasp_cert.model.scene_model import find, load_model
-from grasp_cert.sim.simulator import WORLD_FRAME
 
 POSES = 201
 SETTLE_TIME = 0.03  # s for each pose
@@ -34,36 +32,19 @@ class Reading(NamedTuple):
 FAILED = Reading((math.nan, math.nan, math.nan))
 
 
-def read_resistors(
-    sensors: Mapping[str, ForceSensor], fingers: Sequence[str], counts: Mapping[str, float]
-) -> tuple[dict[int, Reading], dict[str, str]]:
-    """The readings of the fingers that touch or have failed, and each failure's cause."""
-    readings, faults = {}, {}
-    for finger, name in enumerate(fingers):
-        try:
-            force, error = sensors[name].force(counts[name])
-            if force >= error:
-                readings[finger] = Reading((0.0, 0.0, force), error=error)
-        except (GraspCertError, KeyError) as fault:
-            readings[finger], faults[name] = FAILED, str(fault)
-    return readings, faults
-
-
 class Fingertips:
     """Turns fingertip readings into contacts."""
 
     def __init__(self, scene: Scene) -> None:
-        self._hand = hand = scene.hand()
+        hand = scene.hand()
+        self._hand = hand
         if missing := [name for name, finger in scene.fingers.items() if not finger.tip]:
             raise GraspCertError(
                 f"fingertip sensors need a `tip` site in the scene for {', '.join(missing)}"
             )
         self._flexions = np.linspace(0, 1, POSES)
         self._positions, self._axes = _free_path(scene, self._flexions)
-        self._actuators = [
-            next(k for k, a in enumerate(hand.actuators) if finger in a.fingers)
-            for finger in range(len(hand.fingers))
-        ]
+        self._actuators = hand.first_actuators
         # By virtual work, the flexion that each newton on the tip holds back.
         advance = (np.gradient(self._positions, self._flexions, axis=0) * self._axes[..., 2]).sum(
             axis=-1
@@ -74,18 +55,16 @@ class Fingertips:
         self._give = np.maximum.accumulate(np.maximum(advance, 0.0)) / springs[self._actuators]
 
     def place(self, commands: Floats, readings: Mapping[int, Reading], basis: int) -> Contacts:
-        """The contacts of these fingers, when the actuators have these commands."""
+        """The contacts of the fingers in `readings`, by index, when the actuators have these commands."""
         flexion = self._hand.flexion(commands)
         positions, normals, forces = np.zeros((3, len(readings), 3))
         for row, (finger, reading) in enumerate(readings.items()):
             needed = self._flexions + max(0.0, reading.force[2]) * self._give[:, finger]
             pose = min(int(np.searchsorted(needed, flexion[self._actuators[finger]])), POSES - 1)
             axes = self._axes[pose, finger]
-            positions[row], normals[row], forces[row] = (
-                self._positions[pose, finger],
-                axes[:, 2],
-                axes @ reading.force,
-            )
+            positions[row] = self._positions[pose, finger]
+            normals[row] = axes[:, 2]
+            forces[row] = axes @ reading.force
         return Contacts.from_arrays(
             positions,
             normals,
@@ -100,13 +79,16 @@ class Fingertips:
 
 def _free_path(scene: Scene, flexions: Floats) -> tuple[Floats, Floats]:
     """Each tip's position and axes (as columns) at each flexion, with nothing to touch."""
-    parts, hand = load_model(scene), scene.hand()
-    model, data = parts.model, mujoco.MjData(parts.model)
+    parts = load_model(scene)
+    hand = scene.hand()
+    model = parts.model
+    data = mujoco.MjData(parts.model)
     model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_CONTACT) | int(
         mujoco.mjtDisableBit.mjDSBL_GRAVITY
     )
     sites = [find(model, "site", str(finger.tip)) for finger in scene.fingers.values()]
-    positions, axes = [], []
+    positions = []
+    axes = []
     for flexion in flexions:
         data.ctrl[parts.actuators] = hand.open + flexion * hand.travel
         mujoco.mj_step(model, data, round(SETTLE_TIME / model.opt.timestep))

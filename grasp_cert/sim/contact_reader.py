@@ -1,4 +1,4 @@
-"""The contacts on the object, read from MuJoCo's solver. It must use elliptic cones."""
+"""The contacts on the object, read from MuJoCo's solver."""
 
 import math
 
@@ -20,16 +20,29 @@ from grasp_cert.wrench.vectors import (
     vector_at,
 )
 
+_PYRAMIDAL = int(mujoco.mjtCone.mjCONE_PYRAMIDAL)
 _GIVEN = frozenset(OPTIONAL)
 # Columns of the copy of MuJoCo's contact structs, which numba cannot read in place.
-POS, FRAME, FRICTION, SOLIMP, GEOM, DIST, DIM, ADDRESS = 0, 3, 12, 17, 22, 24, 25, 26
+POS = 0
+FRAME = 3
+FRICTION = 12
+SOLIMP = 17
+GEOM = 22
+DIST = 24
+DIM = 25
+ADDRESS = 26
 QUADRATURE_STEPS = 16
 
 
 class ContactReader:
-    """Reads contacts with their forces, friction, stored energy and sliding speed."""
+    """Reads contacts with their forces, friction, stored energy and sliding speed.
 
-    def __init__(self, scene_model: SceneModel, hand: Hand) -> None:
+    A pyramidal cone is reported as the round cone inside it, whose μ is less by √(condim - 1).
+    """
+
+    def __init__(self, scene_model: SceneModel, hand: Hand, links: Integers | None = None) -> None:
+        """`links` gives each body's `link` label, if that is not its own id."""
+        self._options = scene_model.model.opt
         # Energy for each squared unit of an actuator's force, shared among the fingers that it moves.
         self._stretch = np.zeros((len(hand.fingers), len(scene_model.model.actuator_trnid)))
         for index, give, actuator in zip(
@@ -37,7 +50,8 @@ class ContactReader:
         ):
             self._stretch[actuator.fingers, index] = give / len(actuator.fingers)
         bodies = scene_model.model.geom_bodyid
-        self._geom_roles = np.column_stack([scene_model.body_roles[bodies], bodies])
+        labels = bodies if links is None else links[bodies]
+        self._geom_roles = np.column_stack([scene_model.body_roles[bodies], labels])
 
     def read(self, data: mujoco.MjData, pose: Floats, frame: str) -> Contacts:
         """The contacts in the frame that has this pose in the world."""
@@ -54,6 +68,7 @@ class ContactReader:
             data.efc_vel,
             self._geom_roles,
             pose,
+            self._options.cone == _PYRAMIDAL,
         )
         _share_among_contacts(table, count, self._stretch @ data.actuator_force**2)
         return Contacts(table[:count], _GIVEN, frame)
@@ -67,30 +82,43 @@ def _fill(
     speeds: Floats,
     roles: Integers,
     pose: Floats,
+    pyramidal: bool,
 ) -> int:
+    """Write a row for each contact that presses on the object. Returns how many."""
     count = 0
     for index in range(len(raw)):
         contact = raw[index]
-        address, dim = int(contact[ADDRESS]), int(contact[DIM])
-        first, second = _role(roles, contact[GEOM]), _role(roles, contact[GEOM + 1])
-        if address < 0 or (first == OBJECT) == (second == OBJECT) or forces[address] <= 0.0:
+        first = _role(roles, contact[GEOM])
+        second = _role(roles, contact[GEOM + 1])
+        if contact[ADDRESS] < 0 or (first == OBJECT) == (second == OBJECT):
+            continue
+        dim = int(contact[DIM])
+        has_edges = pyramidal and dim > 1
+        pressing = _force_along(contact, forces, 0, has_edges)
+        if pressing <= 0.0:
             continue
         # MuJoCo's normal points from the first geom to the second, and its force acts on the second.
         sign = 1.0 if second == OBJECT else -1.0
         force = (0.0, 0.0, 0.0)
-        for k in range(min(dim, 3)):
-            force = plus3(force, sign * forces[address + k], vector_at(contact, FRAME + 3 * k))
+        for axis in range(min(dim, 3)):
+            along = sign * _force_along(contact, forces, axis, has_edges)
+            force = plus3(force, along, vector_at(contact, FRAME + 3 * axis))
         row = table[count]
         _store(row, column.POSITION, into_frame(pose, vector_at(contact, POS)))
         _store(row, column.NORMAL, turned_back(pose, scaled3(vector_at(contact, FRAME), sign)))
         _store(row, column.FORCE, turned_back(pose, force))
+        inscribed = 1 / math.sqrt(dim - 1) if has_edges else 1.0
         if dim >= 3:
-            row[column.MU] = min(contact[FRICTION], contact[FRICTION + 1])
-            row[column.SLIP] = math.hypot(speeds[address + 1], speeds[address + 2])
+            row[column.MU] = inscribed * min(contact[FRICTION], contact[FRICTION + 1])
+            row[column.SLIP] = math.hypot(
+                _speed_along(contact, speeds, 1, has_edges),
+                _speed_along(contact, speeds, 2, has_edges),
+            )
         if dim >= 4:
-            row[column.MU_TORSION], row[column.TORSION] = contact[FRICTION + 2], forces[address + 3]
+            row[column.MU_TORSION] = inscribed * contact[FRICTION + 2]
+            row[column.TORSION] = _force_along(contact, forces, 3, has_edges)
         row[column.DEPTH] = max(-contact[DIST], 0.0)
-        row[column.ENERGY] = forces[address] * _energy_per_newton(contact, row[column.DEPTH])
+        row[column.ENERGY] = pressing * _energy_per_newton(contact, row[column.DEPTH])
         row[column.BASIS] = column.SIMULATED
         row[column.FINGER] = first if second == OBJECT else second
         row[column.LINK] = roles[max(int(contact[GEOM + (first == OBJECT)]), 0), 1]
@@ -98,10 +126,35 @@ def _fill(
     return count
 
 
+@helper
+def _force_along(contact: Floats, forces: Floats, axis: int, has_edges: bool) -> float:
+    """One component in the contact's frame. A pyramid holds a pair of edges n ± μ t for each axis."""
+    address = int(contact[ADDRESS])
+    if not has_edges:
+        return forces[address + axis]
+    if axis:
+        edge = address + 2 * (axis - 1)
+        return (forces[edge] - forces[edge + 1]) * contact[FRICTION + axis - 1]
+    total = 0.0
+    for edge in range(address, address + 2 * (int(contact[DIM]) - 1)):
+        total += forces[edge]
+    return total
+
+
+@helper
+def _speed_along(contact: Floats, speeds: Floats, axis: int, has_edges: bool) -> float:
+    address = int(contact[ADDRESS])
+    if not has_edges:
+        return speeds[address + axis]
+    edge = address + 2 * (axis - 1)
+    return (speeds[edge] - speeds[edge + 1]) / (2 * contact[FRICTION + axis - 1])
+
+
 @kernel
 def _share_among_contacts(table: Floats, count: int, by_finger: Floats) -> None:
     for index in range(count):
-        finger, sharing = int(table[index, column.FINGER]), 0
+        finger = int(table[index, column.FINGER])
+        sharing = 0
         for other in range(count):
             sharing += table[other, column.FINGER] == finger
         table[index, column.TENDON_ENERGY] = by_finger[finger] / sharing if finger >= 0 else 0.0
@@ -125,7 +178,8 @@ def _energy_per_newton(contact: Floats, depth: float) -> float:
     """
     if depth <= 0.0:
         return 0.0
-    step, area = depth / QUADRATURE_STEPS, 0.0
+    step = depth / QUADRATURE_STEPS
+    area = 0.0
     for k in range(QUADRATURE_STEPS):
         area += step * _force_shape(contact, (k + 0.5) * step)
     return area / _force_shape(contact, depth)
@@ -134,7 +188,8 @@ def _energy_per_newton(contact: Floats, depth: float) -> float:
 @helper
 def _force_shape(contact: Floats, depth: float) -> float:
     least, most, width = vector_at(contact, SOLIMP)
-    middle, power = contact[SOLIMP + 3], contact[SOLIMP + 4]
+    middle = contact[SOLIMP + 3]
+    power = contact[SOLIMP + 4]
     x = min(depth / width, 1.0)
     if x <= middle:
         rise = middle * (x / middle) ** power

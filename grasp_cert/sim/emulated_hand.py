@@ -10,11 +10,10 @@ from grasp_cert.sim.simulator import Simulator
 
 LIMP_AFTER = 0.06  # s without a pulse
 SUPPLY = 5.0  # V
-PULL_DOWN, ACROSS, AT_ONE_NEWTON = (
-    10e3,
-    470e3,
-    10e3,
-)  # Ω: the divider in docs/bring-up.md, and the sensor
+# Ω: the divider in docs/bring-up.md, and the sensor.
+PULL_DOWN = 10e3
+ACROSS = 470e3
+AT_ONE_NEWTON = 10e3
 
 
 class EmulatedHand:

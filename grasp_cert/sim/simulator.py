@@ -2,16 +2,16 @@
 
 import copy
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import mujoco
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.contacts import FINGER, OBJECT_FRAME, Contacts
+from grasp_cert.core.contacts import FINGER, OBJECT_FRAME, WORLD_FRAME, Contacts
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import Scene
-from grasp_cert.model.hand_model import SAME_FRAME
+from grasp_cert.model.hand_state import SAME_FRAME
 from grasp_cert.model.scene_model import load_model
 from grasp_cert.sim.contact_reader import ContactReader
 from grasp_cert.sim.servo import Sg90
@@ -19,7 +19,7 @@ from grasp_cert.sim.servo import Sg90
 # MuJoCo's own handler writes a log file into the working folder.
 mujoco.set_mju_user_warning(logging.getLogger(__name__).warning)
 
-WORLD_FRAME = "world"
+LARGEST_LOAD = 1e4  # N or N m
 STAND_TRAVEL_TIME = 0.15  # s
 
 
@@ -46,11 +46,7 @@ class Simulator:
 
     def reset(self) -> None:
         """Open the hand and put the object back on its stand."""
-        mujoco.mj_resetData(self.model, self.data)
-        if self.scene.keyframe:
-            mujoco.mj_resetDataKeyframe(
-                self.model, self.data, self.model.key(self.scene.keyframe).id
-            )
+        self.parts.reset(self.data)
         self.command = self.hand.open.copy()
         self.disturbance = np.zeros(6)  # force and torque at the object's centre, in world axes
         self._gripped_for = 0.0
@@ -63,13 +59,27 @@ class Simulator:
         self.data.ctrl[self.parts.actuators] = self.command
         mujoco.mj_forward(self.model, self.data)
 
+    def disturb(self, wrench: Sequence[float]) -> None:
+        """Set `disturbance`, or refuse a load that no scene could bear."""
+        if not all(abs(part) <= LARGEST_LOAD for part in wrench):
+            raise GraspCertError(f"each part must be finite and within {LARGEST_LOAD:g}")
+        self.disturbance = np.array(wrench, float)
+
+    def mirror(self, commands: Floats) -> None:
+        """Follow a real hand's servos. Each time that they open, the object goes back on its stand."""
+        opened = self.hand.open
+        if np.array_equal(commands, opened) and not np.array_equal(self.command, opened):
+            self.reset()
+        self.command = commands
+
     def whole_steps(self, duration: float) -> float:
         """The nearest duration that is a whole number of the model's steps."""
         return max(round(duration / self.model.opt.timestep), 1) * self.model.opt.timestep
 
     def step(self, duration: float) -> Contacts:
         """Advance by about `duration` and return the contacts."""
-        data, body = self.data, self.parts.object_body
+        data = self.data
+        body = self.parts.object_body
         dt = self.whole_steps(duration)
         target = self.command
         if self._servos:
@@ -78,10 +88,8 @@ class Simulator:
         data.xfrc_applied[body] = self.disturbance
         expected = data.time + dt
         mujoco.mj_step(self.model, data, round(dt / self.model.opt.timestep))
-        if (
-            abs(data.time - expected) > 1e-6
-            or data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number
-        ):  # MuJoCo then resets itself
+        has_reset_itself = abs(data.time - expected) > 1e-6
+        if has_reset_itself or data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number:
             raise GraspCertError("the simulation diverged")
         contacts = self._reader.read(data, self.cloud_pose(), self._frame)
         if not self.stand_clear:
@@ -99,8 +107,10 @@ class Simulator:
     def copy(self) -> "Simulator":
         """A simulator that goes on from the same state, and shares this one's model."""
         twin = copy.copy(self)
-        twin.data, twin._servos = copy.copy(self.data), copy.deepcopy(self._servos)
-        twin.command, twin.disturbance = self.command.copy(), self.disturbance.copy()
+        twin.data = copy.copy(self.data)
+        twin._servos = copy.deepcopy(self._servos)
+        twin.command = self.command.copy()
+        twin.disturbance = self.disturbance.copy()
         return twin
 
     def cloud_pose(self) -> Floats:
@@ -114,9 +124,8 @@ class Simulator:
 
     def object_pose(self) -> tuple[Floats, Floats]:
         """World position of the object's centre of mass, and its quaternion (w first)."""
-        return self.data.xipos[self.parts.object_body].copy(), self.data.xquat[
-            self.parts.object_body
-        ].copy()
+        body = self.parts.object_body
+        return self.data.xipos[body].copy(), self.data.xquat[body].copy()
 
     def is_touched(self) -> bool:
         """Whether any finger presses on the object."""

@@ -8,14 +8,17 @@ import numpy as np
 
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.contacts import Contacts
+from grasp_cert.core.contacts import WORLD_FRAME, Contacts
 from grasp_cert.files.scene import load_scene
-from grasp_cert.sim.simulator import WORLD_FRAME, Simulator
-from grasp_cert.studies.lockstep import Sensors
+from grasp_cert.sim.sensors import Sensors
+from grasp_cert.sim.simulator import Simulator
 
 SHAPES = ("cylinder", "box", "sphere")
 RADII = {"cylinder": 0.025, "box": 0.022, "sphere": 0.03}  # m, of the hand's objects
-ROD_HEIGHT, ROD_RADIUS, ROD_SPACING = 0.0097, 0.0012, 0.011  # m, as in urdf_mjcf/fork.xml
+# m, as in urdf_mjcf/fork.xml
+ROD_HEIGHT = 0.0097
+ROD_RADIUS = 0.0012
+ROD_SPACING = 0.011
 PINCH_HEIGHT = 0.022  # m, half
 ANGLE_NOISE = 0.002  # rad, at 5% force noise; a 12-bit encoder's step is 0.0015
 SLIDE_NOISE = 5e-5  # m
@@ -39,7 +42,8 @@ class Conditions:
     @classmethod
     def draw(cls, rng: np.random.Generator, hand: bool) -> "Conditions":
         mu = rng.uniform(0.6, 1.0) if hand else rng.uniform(0.4, 0.8)
-        gravity, load = rng.normal(size=3), rng.normal(size=6)
+        gravity = rng.normal(size=3)
+        load = rng.normal(size=6)
         load[3:] *= rng.uniform()
         load *= np.repeat([1, 0.03 if hand else 0.01], 3) / np.linalg.norm(load)
         return cls(
@@ -90,7 +94,7 @@ class NoisySensors(Sensors):
     """Noisy forces and angles, a μ that is a little off, and no sliding speeds or tendon energy."""
 
     def __init__(self, conditions: Conditions, seed: int, has_joints: bool) -> None:
-        self.has_joints = has_joints
+        super().__init__(has_joints)
         self._conditions = conditions
         self._rng = np.random.default_rng(seed)
         self._angle_noise = (

@@ -5,11 +5,14 @@ from collections.abc import Callable, Generator, Iterator
 
 import numpy as np
 
-from grasp_cert.control.gate import GateState
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.certificate import Certificate, Verdict, unknown
+from grasp_cert.core.gate_state import Action, GateState
 
-REST, RAMP, HOLD, EASE = 2.0, 3.0, 2.0, 1.5  # s; the pull has a rest on either side
+REST = 2.0  # s after the pull, and half of that before it
+RAMP = 3.0  # s
+HOLD = 2.0  # s
+EASE = 1.5  # s
 LONGEST_MOVE = 30.0  # s
 TRIES = 4
 LOST_BEYOND = 0.01  # m
@@ -19,15 +22,19 @@ class DemoScript:
     """Close, pull, release, and again. The owner fills in what it sees, and applies `pull`."""
 
     def __init__(self, peak: Floats, call: Callable[[str], None]) -> None:
-        self.certificate = Certificate(verdict=Verdict.UNKNOWN, reason="starting")
-        self.gate = GateState("waiting", "")
+        self.certificate = unknown("starting")
+        self.gate = GateState(Action.WAITING, "")
         self.position = np.zeros(3)
         self.pull = np.zeros(3)
         self.phase = "start"
-        self._peak, self._call = peak, call
+        self._peak = peak
+        self._call = call
         self._now = 0.0
-        self._held_load = self._peak_force = self._peak_energy = 0.0
-        self._grasps = self._lost = 0
+        self._held_load = 0.0
+        self._peak_force = 0.0
+        self._peak_energy = 0.0
+        self._grasps = 0
+        self._lost = 0
         self._steps: Iterator[None] = self._play()
 
     def restart(self) -> None:
@@ -44,11 +51,13 @@ class DemoScript:
     def advance(self, now: float) -> None:
         """Play on to this time. A stopped or disarmed hand pauses the script."""
         self._now = now
-        if self.gate.action not in ("stopped", "disarmed"):
+        if self.gate.action not in (Action.STOPPED, Action.DISARMED):
             next(self._steps)
 
-    def status(self) -> str:
-        return f"{self.phase:9} pull {np.linalg.norm(self.pull):4.1f} N  {status_line(self.certificate, self.gate)}"
+    def can_begin(self) -> bool:
+        """Whether the certificate and the gate are both at work."""
+        is_linked = self.gate.action not in (Action.WAITING, Action.DISARMED, Action.STALE)
+        return is_linked and self.certificate.verdict is not Verdict.UNKNOWN
 
     def summary(self, pulled: bool = True) -> dict[str, str]:
         outcome = (
@@ -65,13 +74,13 @@ class DemoScript:
         while True:
             self._call("reset")  # the first time too: an object may drift while the nodes start
             yield from self._wait("rest", 0.5)
-            yield from self._move("grasp", "closing", ("holding", "ungated"))
+            yield from self._move("grasp", Action.CLOSING, (Action.HOLDING, Action.UNGATED))
             yield from self._wait("hold", REST / 2)
             self._grasps += bool(self.certificate.contacts)
             start = self.position.copy()
             if self.certificate.contacts and (yield from self._load(start)):
                 yield from self._wait("hold", REST)
-            yield from self._move("release", "releasing", ("idle", "ungated"))
+            yield from self._move("release", Action.RELEASING, (Action.IDLE, Action.UNGATED))
             yield from self._wait("rest", 0.5)
 
     def _load(self, start: Floats) -> Generator[None, None, bool]:
@@ -89,28 +98,18 @@ class DemoScript:
         self.pull = np.zeros(3)
         return elapsed >= RAMP + HOLD + EASE
 
-    def _move(self, service: str, phase: str, done: tuple[str, ...]) -> Iterator[None]:
+    def _move(self, service: str, phase: Action, done: tuple[Action, ...]) -> Iterator[None]:
         for _ in range(TRIES):  # a call made while discovery is under way can be lost
             self._call(service)
-            yield from self._wait(phase, 0.5, lambda: self.gate.action == phase)
-            if self.gate.action == phase:
+            yield from self._wait(phase, 0.5, lambda: self.gate.action is phase)
+            if self.gate.action is phase:
                 break
         yield from self._wait(phase, LONGEST_MOVE, lambda: self.gate.action in done)
 
     def _wait(
         self, phase: str, duration: float, until: Callable[[], bool] = lambda: False
     ) -> Iterator[None]:
-        self.phase, end = phase, self._now + duration
+        self.phase = phase
+        end = self._now + duration
         while self._now < end and not until():
             yield
-
-
-def status_line(certificate: Certificate, gate: GateState) -> str:
-    """The verdict, what it rests on, and the main numbers."""
-    if certificate.verdict is Verdict.UNKNOWN:
-        return f"unknown: {certificate.reason}  gate: {gate.action}"
-    return (
-        f"{certificate.verdict.value:12} ({certificate.basis})  grip {certificate.grip_force:4.1f} N  "
-        f"load {min(certificate.load_factor, 9.99):4.0%}  {1000 * certificate.stored_energy:3.0f} mJ  "
-        f"Q {certificate.quality:.3f}  {gate.action}"
-    )

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
+from grasp_cert.sim.sensors import TICK
 from grasp_cert.sim.simulator import Simulator
-from grasp_cert.studies.lockstep import TICK, Lockstep
+from grasp_cert.studies.lockstep import Lockstep
 
 FAILURE_DISTANCE = 0.002  # m, relative to the palm
 FAILURE_ANGLE = math.radians(5)
@@ -58,7 +59,8 @@ def turn_gravity(loop: Lockstep | Frozen, direction: Floats, duration: float) ->
     """Swing gravity round to a new direction, as slowly turning the hand over would."""
     gravity = loop.sim.model.opt.gravity
     size = float(np.linalg.norm(gravity))
-    first, last = gravity / size, direction / np.linalg.norm(direction)
+    first = gravity / size
+    last = direction / np.linalg.norm(direction)
     sideways = last - (first @ last) * first
     if np.linalg.norm(sideways) < 1e-9:
         sideways = np.cross(first, np.eye(3)[np.argmin(np.abs(first))])

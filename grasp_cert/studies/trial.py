@@ -6,25 +6,29 @@ from typing import Any
 
 import numpy as np
 
+from grasp_cert.certificate.certifier import Certifier
+from grasp_cert.control.controller import Controller
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import Certificate, Verdict
-from grasp_cert.core.contacts import MU, Contacts
+from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.sim.sensors import TICK, Sensors
 from grasp_cert.sim.servo import FRAME
 from grasp_cert.sim.simulator import Simulator
-from grasp_cert.sim.truth import grip_force, normal_forces, stored_energy
+from grasp_cert.sim.truth import grip_force, stored_energy
 from grasp_cert.studies.conditions import Conditions, NoisySensors
-from grasp_cert.studies.lockstep import TICK, Lockstep
+from grasp_cert.studies.lockstep import Lockstep
+from grasp_cert.studies.margin_gate import MARGIN_RESERVE, MarginController
 from grasp_cert.studies.ramp import Frozen, displacement, has_failed, ramp, turn_gravity
 
 CONTROLLERS = ("fixed", "crush", "margin", "ours")
 PREDICTORS = ("margin", "contacts", "ours")
-MARGIN_RESERVE = 1.0  # N; the paper's gate tightens, and its alarm sounds, below this m_c
 REST = 0.4  # s at zero load before each ramp
 LEAST_WARNING = 0.02  # s
 PEAK = 1.1  # the ramp's end, as a multiple of what always-at-crush holds
 LONGEST = 1.5  # times the ramp
-PROBE_START, PROBE_DOUBLING, PROBE_END = 0.5, 0.2, 200.0  # N, s, N
+PROBE_START = 0.5  # N
+PROBE_DOUBLING = 0.2  # s
+PROBE_END = 200.0  # N
 STILL = 2e-4  # m that a held object may creep during the rest
 
 
@@ -59,7 +63,8 @@ class Trial:
 
     def missed(self, predictor: str) -> bool:
         """Whether the frozen grasp failed with no alarm 20 ms before."""
-        alarm, frozen = self.warnings[predictor].share, self.holding["fixed"]
+        alarm = self.warnings[predictor].share
+        frozen = self.holding["fixed"]
         return frozen.failed and (
             alarm is None
             or (frozen.held - alarm) * self.conditions.ramp_time + TICK < LEAST_WARNING - 1e-9
@@ -75,7 +80,7 @@ class Trial:
 
 
 def run_trial(seed: int) -> Trial:
-    """Even seeds use the hand, odd ones the pinch."""
+    """The trial of one seed. Even seeds use the hand, odd ones the pinch."""
     redraws, conditions, sim = prepare(seed)
     squeezed = _squeezed(sim, conditions, seed)
     peak = PEAK * _probe(squeezed.copy(), conditions)
@@ -91,16 +96,20 @@ def run_trial(seed: int) -> Trial:
 
 
 def prepare(seed: int) -> tuple[int, Conditions, Simulator]:
-    """Draw until the starting grip holds the object still. Only its pose decides that."""
+    """The number of redraws, the conditions, and a simulator whose hand holds the object still.
+
+    Conditions are drawn until the starting grip does that, judged by the object's pose alone.
+    """
     rng = np.random.default_rng(seed)
     for redraws in range(100):
         conditions = Conditions.draw(rng, hand=seed % 2 == 0)
-        loop = Lockstep(conditions.simulator())
-        loop.sensors.has_joints = False
-        loop.gate.settings = loop.gate.settings.updated({"gate": False})
+        sim = conditions.simulator()
+        ungated = Controller(sim.scene.with_settings(gate={"gate": False}))
+        loop = Lockstep(sim, sensors=Sensors(has_joints=False), controller=ungated)
         try:
             loop.grasp(settle=0.0)
-            frozen, start = Frozen(loop.sim), loop.sim.object_pose()
+            frozen = Frozen(loop.sim)
+            start = loop.sim.object_pose()
             turn_gravity(frozen, np.array(conditions.gravity), 0.3)
             frozen.run(0.2)
             turned = loop.sim.object_pose()
@@ -118,16 +127,18 @@ def _loop(sim: Simulator, conditions: Conditions, seed: int) -> Lockstep:
 
 
 def _squeezed(sim: Simulator, conditions: Conditions, seed: int) -> Simulator:
-    """As tight as the limits and the servos allow, set with perfect sensors."""
+    """A copy whose grip is as tight as the limits and the servos allow, set with perfect sensors."""
     loop = Lockstep(sim.copy())
-    loop.gate.set_goal(dict.fromkeys(sim.hand.fingers, 1.0))
+    loop.controller.set_goal(dict.fromkeys(sim.hand.fingers, 1.0))
     loop.run(1.0)
     return loop.sim
 
 
 def _probe(sim: Simulator, conditions: Conditions) -> float:
     """About how much this grasp holds, from a load that doubles again and again."""
-    frozen, start, size = Frozen(sim), sim.object_pose(), PROBE_START
+    frozen = Frozen(sim)
+    start = sim.object_pose()
+    size = PROBE_START
     while size < PROBE_END and not has_failed(sim, start):
         sim.disturbance = size * np.array(conditions.load)
         frozen.tick()
@@ -139,8 +150,8 @@ def _watch(
     sim: Simulator, conditions: Conditions, seed: int, load: Floats
 ) -> tuple[dict[str, Alarm], Holding]:
     loop = _loop(sim, conditions, seed)
-    loop.gate.stop()
-    alone = type(loop.certifier)(loop.certifier.settings)
+    loop.controller.stop()
+    alone = Certifier(sim.scene.certificate_settings())
     warnings = {name: Alarm() for name in PREDICTORS}
 
     def listen(share: float) -> None:
@@ -149,9 +160,7 @@ def _watch(
             "ours": loop.certificate.verdict is not Verdict.CERTIFIED,
         }
         if warnings["contacts"].share is None:
-            sounds["contacts"] = (
-                alone.update(loop.sensed, loop.time).verdict is not Verdict.CERTIFIED
-            )
+            sounds["contacts"] = alone.observe(loop.sensed).verdict is not Verdict.CERTIFIED
         for name, sounding in sounds.items():
             if sounding and warnings[name].share is None:
                 warnings[name] = Alarm(share == 0, share)
@@ -162,14 +171,17 @@ def _watch(
 def _hold_gated(
     sim: Simulator, conditions: Conditions, seed: int, load: Floats, by_margin: bool
 ) -> Holding:
-    """If a limit is passed while closing, a replay without the last commands shows the cause."""
+    """How a gate holds the ramp.
+
+    If a limit is passed while it closes, a replay without its last commands shows the cause.
+    """
     holding = _hold(_gated(sim, conditions, seed, by_margin), conditions, load)
     if (passed := holding.passed_while_closing) is not None:
         replay = _gated(sim, conditions, seed, by_margin)
 
         def freeze(share: float) -> None:
-            if (passed - share) * conditions.ramp_time <= replay.gate.settings.latency:
-                replay.gate.stop()
+            if (passed - share) * conditions.ramp_time <= sim.scene.gate_settings().latency:
+                replay.controller.stop()
 
         anyway = _hold(replay, conditions, load, freeze).passed_limit
         holding.commanded_past_limit = (
@@ -179,36 +191,30 @@ def _hold_gated(
 
 
 def _gated(sim: Simulator, conditions: Conditions, seed: int, by_margin: bool) -> Lockstep:
-    loop = _loop(sim, conditions, seed)
-    if by_margin:
-        loop.sensors.has_joints = False
-        loop.restate = lambda certificate: as_margin_gate(
-            certificate, loop.sensed, loop.gate.settings.target_load
-        )
-    return loop
-
-
-def as_margin_gate(certificate: Certificate, contacts: Contacts, target: float) -> Certificate:
-    """The certificate that makes our gate act as the paper's: keep m_c at its reserve."""
-    limit = float(normal_forces(contacts) @ contacts.table[:, MU])
-    wanted = (limit - certificate.margin + MARGIN_RESERVE) / limit if limit > 0 else 0.0
-    return dataclasses.replace(
-        certificate, load_factor=target * wanted, load_rate=0.0, force_closure=True
-    )
+    if not by_margin:
+        return _loop(sim, conditions, seed)
+    sensors = NoisySensors(conditions, seed, has_joints=False)
+    return Lockstep(sim.copy(), conditions.delay, sensors, MarginController(sim.scene))
 
 
 def _hold(
     loop: Lockstep | Frozen, conditions: Conditions, load: Floats, listen: Any = lambda share: None
 ) -> Holding:
-    sim, limits = loop.sim, loop.sim.scene.certificate_settings()
+    sim = loop.sim
+    limits = loop.sim.scene.certificate_settings()
     latency = sim.scene.gate_settings().latency
-    resting, loaded = [], []
+    resting = []
+    loaded = []
     for _ in range(round(REST / TICK)):
         loop.tick()
         listen(0.0)
         resting.append(stored_energy(sim, loop.contacts))
-    share, since_closing, command = TICK, np.inf, sim.command
-    passed, while_closing, was_past = None, None, False
+    share = TICK
+    since_closing = np.inf
+    command = sim.command
+    passed = None
+    while_closing = None
+    was_past = False
     for share in ramp(loop, load, conditions.ramp_time, LONGEST):
         listen(share)
         loaded.append(stored_energy(sim, loop.contacts))
@@ -223,7 +229,8 @@ def _hold(
         )
         if is_past and not was_past and since_closing < latency:
             while_closing = while_closing or share
-        passed, was_past = passed or (share if is_past else None), is_past
+        passed = passed or (share if is_past else None)
+        was_past = is_past
     energy = (np.mean(resting) + np.mean(loaded or resting)) / 2
     return Holding(
         share,

@@ -22,16 +22,15 @@ USE_COLOURS = np.array([[0.1, 0.65, 0.3], [0.95, 0.7, 0.1], [0.85, 0.1, 0.1]])  
 
 def contact_lines(contacts: Contacts, default_mu: float) -> tuple[Floats, Floats]:
     """(n, 2, 3) segments and (n, 3) colours. Cones and forces point outward, where they can be seen."""
-    segments, colours = [np.empty((0, 2, 3))], [np.empty((0, 3))]
+    segments = [np.empty((0, 2, 3))]
+    colours = [np.empty((0, 3))]
     turn = np.linspace(0, 2 * np.pi, EDGES + 1)[:, None]
     for row in contacts.table[np.isfinite(contacts.table).all(axis=1)]:
         point, normal, force = (row[start : start + 3] for start in (POSITION, NORMAL, FORCE))
         if row[FINGER] == ENVIRONMENT or normal @ force <= 0:
             continue
-        normal, mu = (
-            normal / np.linalg.norm(normal),
-            row[MU] if "mu" in contacts.given else default_mu,
-        )
+        normal = normal / np.linalg.norm(normal)
+        mu = row[MU] if "mu" in contacts.given else default_mu
         first, second = np.linalg.svd(normal[None])[2][1:]
         rim = point + CONE_HEIGHT * (
             mu * (np.cos(turn) * first + np.sin(turn) * second) - normal

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 import viser
 
-from grasp_cert.control.gate import GateState
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.gate_state import GateState
 
 HISTORY = 150  # samples
 COLOURS = {
@@ -57,7 +57,8 @@ class Panel:
         gate: bool,
         script: bool,
     ) -> None:
-        self._gui, self._controls = server.gui, controls
+        self._gui = server.gui
+        self._controls = controls
         # The share button would open a public tunnel to these controls.
         server.gui.configure_theme(
             control_layout="fixed", control_width="large", show_logo=False, show_share_button=False

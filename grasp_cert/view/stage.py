@@ -19,8 +19,10 @@ class Stage:
     """A copy of the scene's model, posed from what the topics say."""
 
     def __init__(self, server: viser.ViserServer, scene: Scene) -> None:
-        self._parts = parts = load_model(scene)
-        self._model, self._data = parts.model, mujoco.MjData(parts.model)
+        parts = load_model(scene)
+        self._parts = parts
+        self._model = parts.model
+        self._data = mujoco.MjData(parts.model)
         self._addresses = dict(
             zip(parts.joint_names(), parts.model.jnt_qposadr[parts.finger_joints()], strict=True)
         )
@@ -50,7 +52,8 @@ class Stage:
 
     def draw(self, object_pose: Floats | None, stand: Floats | None) -> None:
         """A pose is a position and a quaternion, w first. What has no known place is left out."""
-        data, body = self._data, self._parts.object_body
+        data = self._data
+        body = self._parts.object_body
         if self._parts.stand is not None:
             data.mocap_pos[self._parts.stand] = OUT_OF_SIGHT if stand is None else stand[:3]
         mujoco.mj_kinematics(self._model, data)
@@ -63,7 +66,8 @@ class Stage:
         self._scene.update_from_mjdata(data)
 
     def draw_contacts(self, segments: Floats, colours: Floats, frame_pose: Floats) -> None:
-        self._frame.position, self._frame.wxyz = frame_pose[:3], frame_pose[3:]
+        self._frame.position = frame_pose[:3]
+        self._frame.wxyz = frame_pose[3:]
         self._lines.visible = bool(len(segments))
         if len(segments):
             self._lines.points = segments.astype(np.float32)

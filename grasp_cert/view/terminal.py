@@ -28,7 +28,9 @@ class Terminal:
             if self._console.is_terminal
             else None
         )
-        self._shown, self._printed, self._printed_at = "", "", -math.inf
+        self._shown = ""
+        self._printed = ""
+        self._printed_at = -math.inf
         self._modes = termios.tcgetattr(STDIN) if os.isatty(STDIN) else None
         self.has_keyboard = self._modes is not None
         if self.has_keyboard:
@@ -53,7 +55,8 @@ class Terminal:
             and line != self._printed
             and time.monotonic() - self._printed_at >= LOG_PERIOD
         ):
-            self._printed, self._printed_at = line, time.monotonic()
+            self._printed = line
+            self._printed_at = time.monotonic()
             print(line, flush=True)
         self._shown = line
 

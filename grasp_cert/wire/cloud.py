@@ -63,7 +63,10 @@ def decode_cloud(cloud: Any, fields: Fields = ()) -> Contacts:
         raise GraspCertError(
             f"the cloud holds {len(cloud.data)} bytes, but {count} points take {cloud.height * row_step}"
         )
-    height, width, data, point_step = cloud.height, cloud.width, cloud.data, cloud.point_step
+    height = cloud.height
+    width = cloud.width
+    data = cloud.data
+    point_step = cloud.point_step
     rows = table.reshape(height, width, -1)
     with np.errstate(invalid="ignore"):  # a signalling NaN; the certifier names it
         for kind, offset, column, length in runs:

@@ -70,7 +70,10 @@ def _largest_entry(wrenches: Floats, count: int) -> float:
 
 @helper
 def _prefer_mean_direction(polytope: Polytope, wrenches: Floats, count: int) -> None:
-    """Without closure many directions prove it. Where the contacts all push one way, name that."""
+    """If the contacts all push one way, make the opposite of that the weakest direction.
+
+    Many directions prove a lack of closure, and this is the one that a person would name.
+    """
     mean = ZERO
     for index in range(count):
         mean = plus6(mean, -1.0 / count, wrench_at(wrenches[index]))
@@ -81,16 +84,19 @@ def _prefer_mean_direction(polytope: Polytope, wrenches: Floats, count: int) -> 
 
 @helper
 def _load(polytope: Polytope, wrenches: Floats, count: int) -> None:
+    """Copy the wrenches in, each moved by its fixed jitter."""
     state = polytope.state[0]
     scale = _largest_entry(wrenches, count)
     for index in range(count):
         jitter = wrench_at(polytope.jitter[index])
         store6(polytope.points[index], plus6(wrench_at(wrenches[index]), JITTER * scale, jitter))
-    state.points, state.scale = count, scale
+    state.points = count
+    state.scale = scale
 
 
 @helper
 def _displacement(polytope: Polytope, wrenches: Floats) -> float:
+    """The furthest that any wrench has moved from the polytope's copy of it."""
     most = 0.0
     for index in range(polytope.state[0].points):
         step = plus6(wrench_at(wrenches[index]), -1.0, wrench_at(polytope.points[index]))
@@ -100,10 +106,12 @@ def _displacement(polytope: Polytope, wrenches: Floats) -> float:
 
 @helper
 def _bounds_after_move(polytope: Polytope, wrenches: Floats, moved: float) -> tuple[float, float]:
+    """Lower and upper bounds on Q from the old facets, whose vertices have moved up to `moved`."""
     state = polytope.state[0]
     close_enough = 0.1 * EXACT_WITHIN * state.scale
     upper = support(wrenches, state.points, wrench_at(polytope.weakest))[1]
-    lower, resolved = upper, 0
+    lower = upper
+    resolved = 0
     for index in range(state.facets):
         if polytope.distances[index] - moved >= upper:
             continue

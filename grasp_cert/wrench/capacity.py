@@ -22,7 +22,8 @@ TOLERANCE = 0.004  # the result is at most this much too high; relative above 1
 MAX_PIVOTS = 400
 MISMATCH_COST = 1e4  # of a unit of wrench left unbalanced
 NUDGE = 1e-11  # uneven targets keep the start from being degenerate
-ROWS, MIX = 7, 6
+ROWS = 7  # six for the wrench, and MIX
+MIX = 6  # the row that keeps the points' weights to a sum of 1
 
 
 @kernel
@@ -35,28 +36,32 @@ def load_factor(
     wrench: Wrench,
     tolerance: float,
 ) -> float:
-    """An upper bound on the load factor, with every μ scaled by `friction`."""
+    """An upper bound on the load factor of `wrench`, with every μ scaled by `friction`.
+
+    `cones` is (n, 4, 6) and `caps` (n,) in N, of which the first `count` are used. The wrench is
+    [f; torque / L] in N. The result is dimensionless, and too high by at most `tolerance`.
+    """
     total = 0.0
     for index in range(count):
         total += caps[index]
     length = math.sqrt(dot6(wrench, wrench))
     if total <= 0.0 or length <= 1e-9 * total:
         return 0.0 if length <= 1e-9 * total else MAX_LOAD_FACTOR
-    heading, size = scaled6(wrench, 1.0 / length), length / total
+    heading = scaled6(wrench, 1.0 / length)
+    size = length / total
     for row in range(MIX):
         start_row(
             tableau, ROWS, row, math.copysign(NUDGE * (2 + row), heading[row]), -MISMATCH_COST
         )
     start_row(tableau, ROWS, MIX, 1.0, 0.0)
-    least, most = 0.0, MAX_LOAD_FACTOR
+    least = 0.0
+    most = MAX_LOAD_FACTOR
     for _ in range(MAX_PIVOTS):
         direction = scaled6(wrench_at(tableau.dual), -1.0)
         point = scaled6(_furthest_sum(cones, caps, count, friction, direction), 1.0 / total)
-        reach, along, height = (
-            objective(tableau, ROWS),
-            dot6(direction, heading),
-            dot6(direction, point),
-        )
+        reach = objective(tableau, ROWS)
+        along = dot6(direction, heading)
+        height = dot6(direction, point)
         if reach > 0.0:
             most = min(most, size / reach)
         if along > 0.0:
@@ -77,7 +82,8 @@ def stays_closed(
     It does if that moves no generator as far as `quality`, a lower bound on Q. Otherwise, it does
     if its cones can cancel a wrench that lies strictly inside all of them.
     """
-    against, widest = ZERO, 0.0
+    against = ZERO
+    widest = 0.0
     for index in range(count):
         cone = cones[index]
         against = plus6(against, -caps[index], wrench_at(cone[AXIS]))
@@ -94,6 +100,7 @@ def stays_closed(
 def _furthest_sum(
     cones: Floats, caps: Floats, count: int, friction: float, direction: Wrench
 ) -> Wrench:
+    """The sum of capped contact wrenches that reaches furthest along a direction."""
     total = ZERO
     for index in range(count):
         wrench = furthest_wrench(cones[index], direction, friction)

@@ -37,6 +37,7 @@ def wrench_of(arm: Vector, force: Vector) -> Wrench:
 
 @helper
 def usual_reference(normal: Vector) -> Vector:
+    """The axis whose cross product with the normal gives a cone's first edge."""
     return (1.0, 0.0, 0.0) if abs(normal[0]) < ALONG_X else (0.0, 1.0, 0.0)
 
 
@@ -48,6 +49,7 @@ def usual_references(normals: Floats) -> Floats:
 def store_cones(
     cones: Floats, arms: Floats, normals: Floats, references: Floats, mu: Floats, twists: Floats
 ) -> None:
+    """`store_cone` for each row: `cones` is (n, 4, 6), the vectors (n, 3), and the frictions (n,)."""
     for k in range(len(cones)):
         store_cone(
             cones[k],
@@ -75,15 +77,21 @@ def store_cone(
 @kernel
 def store_generators(wrenches: Floats, cones: Floats, count: int, edges: int) -> int:
     """Write the edges of `count` cones, and (n, ±μ_torsion) for soft ones. Returns how many."""
-    cosine, sine = math.cos(2 * math.pi / edges), math.sin(2 * math.pi / edges)
+    cosine = math.cos(2 * math.pi / edges)
+    sine = math.sin(2 * math.pi / edges)
     written = 0
     for index in range(count):
-        axis, twist = wrench_at(cones[index, AXIS]), wrench_at(cones[index, TWIST])
-        first, second = wrench_at(cones[index, FIRST]), wrench_at(cones[index, SECOND])
-        along, across = 1.0, 0.0
+        axis = wrench_at(cones[index, AXIS])
+        twist = wrench_at(cones[index, TWIST])
+        first = wrench_at(cones[index, FIRST])
+        second = wrench_at(cones[index, SECOND])
+        along = 1.0
+        across = 0.0
         for _ in range(edges if dot6(first, first) > 0 else 1):
             store6(wrenches[written], plus6(plus6(axis, along, first), across, second))
-            along, across = along * cosine - across * sine, along * sine + across * cosine
+            turned = along * cosine - across * sine
+            across = along * sine + across * cosine
+            along = turned
             written += 1
         if dot6(twist, twist) > 0:
             store6(wrenches[written], plus6(axis, 1.0, twist))
@@ -103,8 +111,12 @@ def move_torque_origin(wrenches: Floats, count: int, arm: Vector) -> None:
 @helper
 def furthest_wrench(cone: Floats, direction: Wrench, friction: float) -> Wrench:
     """The wrench of the round cone that reaches furthest along a direction, with μ scaled."""
-    first, second, twist = wrench_at(cone[FIRST]), wrench_at(cone[SECOND]), wrench_at(cone[TWIST])
-    a, b, c = dot6(first, direction), dot6(second, direction), dot6(twist, direction)
+    first = wrench_at(cone[FIRST])
+    second = wrench_at(cone[SECOND])
+    twist = wrench_at(cone[TWIST])
+    a = dot6(first, direction)
+    b = dot6(second, direction)
+    c = dot6(twist, direction)
     tangent = plus6(plus6(scaled6(first, a), b, second), c, twist)
     length = math.sqrt(a * a + b * b + c * c)
     return plus6(wrench_at(cone[AXIS]), friction / length if length > 0 else 0.0, tangent)

@@ -90,11 +90,13 @@ def new_polytope(max_points: int, max_facets: int, seed: int = 0) -> Polytope:
 @helper
 def support(points: Floats, count: int, direction: Wrench) -> tuple[int, float]:
     """The point furthest along a direction, and how far."""
-    furthest, height = 0, -math.inf
+    furthest = 0
+    height = -math.inf
     for index in range(count):
         along = dot6(points[index], direction)
         if along > height:
-            furthest, height = index, along
+            furthest = index
+            height = along
     return furthest, height
 
 
@@ -121,23 +123,31 @@ def expand(polytope: Polytope, budget: int) -> None:
 
 @helper
 def _nearest_facet(distances: Floats, count: int) -> int:
-    nearest, least = 0, math.inf
+    nearest = 0
+    least = math.inf
     for index in range(count):
         if distances[index] < least:
-            nearest, least = index, distances[index]
+            nearest = index
+            least = distances[index]
     return nearest
 
 
 @helper
 def _insert(polytope: Polytope, seen_facet: int, apex: int) -> int:
     """Flood the facets that the apex sees; join each ridge on their horizon to the apex."""
-    state, facets, queue = polytope.state[0], polytope.facets, polytope.queue
+    state = polytope.state[0]
+    facets = polytope.facets
+    queue = polytope.queue
     point = wrench_at(polytope.points[apex])
     tolerance = ROUNDING * state.scale
-    first_new = count = state.facets
+    first_new = state.facets
+    count = first_new
     start = facets[seen_facet]
-    start.height, start.tested_by = dot6(start.normal, point) - start.offset, apex
-    queue[0], queued, done = seen_facet, 1, 0
+    start.height = dot6(start.normal, point) - start.offset
+    start.tested_by = apex
+    queue[0] = seen_facet
+    queued = 1
+    done = 0
     while done < queued:
         if count + DIM > len(facets):
             return FULL
@@ -148,7 +158,8 @@ def _insert(polytope: Polytope, seen_facet: int, apex: int) -> int:
             index = facets[visible].neighbours[side]
             other = facets[index]
             if other.tested_by != apex:
-                other.height, other.tested_by = dot6(other.normal, point) - other.offset, apex
+                other.height = dot6(other.normal, point) - other.offset
+                other.tested_by = apex
                 queue[queued] = index
                 queued += other.height > tolerance
             if other.height <= tolerance:
@@ -168,9 +179,11 @@ def _join(
     Every plane through the ridge is a weighted sum of the two that meet there, so no linear
     system is solved: the weights are the ones that give the apex zero height.
     """
-    old, new = facets[visible], facets[index]
+    old = facets[visible]
+    new = facets[index]
     hidden = facets[old.neighbours[side]]
-    old_weight, hidden_weight = max(-hidden.height, 0.0), old.height
+    old_weight = max(-hidden.height, 0.0)
+    hidden_weight = old.height
     normal = scaled6(wrench_at(old.normal), old_weight)
     normal = plus6(normal, hidden_weight, wrench_at(hidden.normal))
     unit = 1.0 / math.sqrt(dot6(normal, normal))
@@ -192,7 +205,9 @@ def _join(
 @helper
 def _pair_ridges(polytope: Polytope, first: int, end: int) -> int:
     """Link the new facets to each other. Unless each ridge joins two, the surface is broken."""
-    facets, table, owners = polytope.facets, polytope.ridge_keys, polytope.ridge_owners
+    facets = polytope.facets
+    table = polytope.ridge_keys
+    owners = polytope.ridge_owners
     size = 256
     while size < 32 * (end - first) and size < len(table):
         size *= 2
@@ -211,7 +226,8 @@ def _pair_ridges(polytope: Polytope, first: int, end: int) -> int:
             mine = np.uint32(8 * index + side)
             is_first = table[slot] == 0
             twin = mine if is_first else owners[slot]
-            table[slot], owners[slot] = key, mine
+            table[slot] = key
+            owners[slot] = mine
             facet.neighbours[side] = twin >> 3
             facets[np.uint32(twin >> 3)].neighbours[np.uint32(twin & 7)] = index
             unpaired += 2 * is_first - 1

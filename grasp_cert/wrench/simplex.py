@@ -38,7 +38,9 @@ def start_row(tableau: Tableau, rows: int, row: int, target: float, cost: float)
     for k in range(rows):
         tableau.inverse[row, k] = 0.0
     tableau.inverse[row, row] = sign
-    tableau.values[row], tableau.costs[row], tableau.dual[row] = abs(target), cost, cost * sign
+    tableau.values[row] = abs(target)
+    tableau.costs[row] = cost
+    tableau.dual[row] = cost * sign
 
 
 @helper
@@ -60,8 +62,12 @@ def objective(tableau: Tableau, rows: int) -> float:
 @helper
 def pivot(tableau: Tableau, rows: int, cost: float) -> bool:
     """Bring `tableau.column` into the basis. False if it can grow without bound."""
-    inverse, values, direction = tableau.inverse, tableau.values, tableau.direction
-    leaving, step, gain = -1, math.inf, cost
+    inverse = tableau.inverse
+    values = tableau.values
+    direction = tableau.direction
+    leaving = -1
+    step = math.inf
+    gain = cost
     for row in range(rows):
         direction[row] = 0.0
     for k in range(rows):
@@ -71,7 +77,8 @@ def pivot(tableau: Tableau, rows: int, cost: float) -> bool:
             _add_multiple(direction, entry, inverse[k], rows)
     for row in range(rows):
         if direction[row] > SMALLEST_PIVOT and values[row] < step * direction[row]:
-            leaving, step = row, values[row] / direction[row]
+            leaving = row
+            step = values[row] / direction[row]
     if leaving < 0:
         return False
     unit = 1.0 / direction[leaving]
@@ -82,7 +89,8 @@ def pivot(tableau: Tableau, rows: int, cost: float) -> bool:
             tableau.dual[k] += gain * entry
             _add_multiple(inverse[k], -entry, direction, rows)
             inverse[k, leaving] = entry
-    values[leaving], tableau.costs[leaving] = step, cost
+    values[leaving] = step
+    tableau.costs[leaving] = cost
     return True
 
 

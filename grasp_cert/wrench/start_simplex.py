@@ -11,13 +11,13 @@ from grasp_cert.wrench.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6
 @helper
 def start(polytope: Polytope) -> None:
     """Make the first facets from `polytope.points`, or settle Q = 0 if their hull is flat."""
-    state, points, basis, corners = (
-        polytope.state[0],
-        polytope.points,
-        polytope.matrix,
-        polytope.queue,
-    )
-    state.facets, state.lower, state.upper = 0, -math.inf, math.inf
+    state = polytope.state[0]
+    points = polytope.points
+    basis = polytope.matrix
+    corners = polytope.queue
+    state.facets = 0
+    state.lower = -math.inf
+    state.upper = math.inf
     corners[0] = _furthest_from_span(points, state.points, ZERO, basis, 0)
     anchor = wrench_at(points[corners[0]])
     for known in range(DIM):
@@ -29,7 +29,8 @@ def start(polytope: Polytope) -> None:
         corners[known + 1] = corner
     for left_out in range(DIM + 1):
         _make_facet(polytope, left_out)
-    state.facets, state.status = DIM + 1, PAUSED
+    state.facets = DIM + 1
+    state.status = PAUSED
 
 
 @helper
@@ -77,25 +78,30 @@ def _extend_basis(basis: Floats, known: int, vector: Wrench, least: float) -> bo
 def _furthest_from_span(
     points: Floats, count: int, anchor: Wrench, basis: Floats, known: int
 ) -> int:
-    furthest, most = 0, -1.0
+    furthest = 0
+    most = -1.0
     for index in range(count):
         rest = _rejection(plus6(wrench_at(points[index]), -1.0, anchor), basis, known)
         if dot6(rest, rest) > most:
-            furthest, most = index, dot6(rest, rest)
+            furthest = index
+            most = dot6(rest, rest)
     return furthest
 
 
 @helper
 def _settle_flat(polytope: Polytope, anchor: Wrench, known: int) -> None:
     """Name the direction nearest a coordinate axis in which the hull has no thickness."""
-    state, axis = polytope.state[0], polytope.matrix[DIM]
-    across, most = ZERO, 0.0
+    state = polytope.state[0]
+    axis = polytope.matrix[DIM]
+    across = ZERO
+    most = 0.0
     for k in range(DIM):
         store6(axis, ZERO)
         axis[k] = 1.0
         rest = _rejection(wrench_at(axis), polytope.matrix, known)
         if dot6(rest, rest) > most:
-            across, most = rest, dot6(rest, rest)
+            across = rest
+            most = dot6(rest, rest)
     sign = -1.0 if dot6(across, anchor) > FLAT * state.scale else 1.0
     across = scaled6(across, sign / math.sqrt(most))
     store6(polytope.weakest, across)
@@ -105,13 +111,18 @@ def _settle_flat(polytope: Polytope, anchor: Wrench, known: int) -> None:
 
 @helper
 def _make_facet(polytope: Polytope, left_out: int) -> None:
-    points, corners, facet = polytope.points, polytope.queue, polytope.facets[left_out]
-    facet.key, facet.tested_by = 0, -1
+    points = polytope.points
+    corners = polytope.queue
+    facet = polytope.facets[left_out]
+    facet.key = 0
+    facet.tested_by = -1
     for k in range(DIM):
         corner = k + (k >= left_out)
-        facet.vertices[k], facet.neighbours[k] = corners[corner], corner
+        facet.vertices[k] = corners[corner]
+        facet.neighbours[k] = corner
         facet.key ^= polytope.keys[corners[corner]]
     anchor = wrench_at(points[facet.vertices[0]])
     outward = plus6(anchor, -1.0, wrench_at(points[corners[left_out]]))
     store6(facet.normal, facet_normal(points, facet.vertices, polytope.matrix, outward))
-    facet.offset = polytope.distances[left_out] = dot6(facet.normal, anchor)
+    facet.offset = dot6(facet.normal, anchor)
+    polytope.distances[left_out] = facet.offset

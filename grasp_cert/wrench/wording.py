@@ -16,7 +16,8 @@ _WORDS = {3: _words("xy", "z"), 6: _words("xyz", "xyz")}
 
 def describe(wrench: Sequence[float], sign: float = 1.0) -> str:
     """The main parts of a planar or spatial wrench, such as "twist about x" or "force along -y"."""
-    sizes, words = list(map(abs, wrench)), _WORDS[len(wrench)]
+    sizes = list(map(abs, wrench))
+    words = _WORDS[len(wrench)]
     first, second = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)[:2]
     main = words[first][sign * wrench[first] > 0]
     if sizes[second] < NOTABLE * sizes[first]:

@@ -31,12 +31,17 @@ def worst_load_factor(
     force: float,
     torque: float,
 ) -> float:
-    """For a force at the torque origin, and a torque in units of the torque length."""
-    by_force = by_torque = 0.0
+    """An upper bound on the load factor of any force and any torque up to these sizes.
+
+    The force (N) acts at the cones' torque origin, and the torque is divided by the torque length.
+    """
+    by_force = 0.0
+    by_torque = 0.0
     none = (0.0, 0.0, 0.0)
     for index in range(len(CORNERS)):
         corner = vector_at(CORNERS[index], 0)
-        pushed, twisted = scaled3(corner, force) + none, none + scaled3(corner, torque)
+        pushed = scaled3(corner, force) + none
+        twisted = none + scaled3(corner, torque)
         by_force = max(
             by_force, load_factor(tableau, cones, caps, count, friction, pushed, TOLERANCE)
         )

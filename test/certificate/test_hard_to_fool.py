@@ -11,9 +11,10 @@ from support.rigs import holding, scene_with
 
 from grasp_cert import CertificateSettings, Certifier, Contacts
 from grasp_cert.core.contacts import MU
+from grasp_cert.sim.sensors import Sensors
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force, stored_energy
-from grasp_cert.studies.lockstep import Lockstep, Sensors
+from grasp_cert.studies.lockstep import Lockstep
 from grasp_cert.studies.ramp import ramp
 
 DRAG = np.array([0, 11.1, 0, 0, 0, 0])
@@ -52,7 +53,9 @@ class Told(Sensors):
     """Sensors that state a μ of their own, and may lack joint angles or sliding speeds."""
 
     def __init__(self, mu=None, joints=True, slip=True):
-        self.mu, self.has_joints, self.slip = mu, joints, slip
+        super().__init__(joints)
+        self.mu = mu
+        self.slip = slip
 
     def contacts(self, true):
         table = true.table.copy()
@@ -117,7 +120,7 @@ def test_prying_the_fingers_open_is_caught():
 )
 def test_the_gate_does_not_squeeze_in_vain(edit, load, weakest):
     loop = Lockstep(Simulator(scene_with("pinch", grip_force=3), edit), 0.01)
-    loop.gate.grasp()
+    loop.controller.grasp()
     seen = []
 
     def note():
@@ -180,7 +183,7 @@ def test_sliding_lowers_the_estimate_and_the_object_is_caught(slip):
     assert loop.certificate.friction_scale == pytest.approx(0.5 * 0.9, rel=0.1)
     assert loop.certificate.verdict == "certified"
     assert 0.0001 < loop.sim.object_pose()[0][1] < 0.01
-    loop.gate.release()
+    loop.controller.release()
     loop.run(1.0)
     assert loop.certificate.friction_scale == 0.9
 
@@ -205,7 +208,7 @@ def test_a_gated_hand_stays_certified_for_most_of_what_it_holds(scene):
 @pytest.mark.parametrize("hertz", [10, 20])
 def test_a_vibration_that_reaches_the_cones_edge_is_not_smoothed_away(hertz):
     loop, ticks = holding("pinch", gate=False), []
-    loop.gate.stop()
+    loop.controller.stop()
     for time in np.arange(0, 0.5, 0.002):
         loop.sim.disturbance[1] = 5 * np.sin(2 * np.pi * hertz * time)
         certificate = loop.tick()
@@ -240,7 +243,7 @@ def test_the_ledger_counts_the_tendons(joints):
 @pytest.mark.parametrize("budget", [2e-5, 2e-4])
 def test_release_keeps_recoil_within_its_budget(budget):
     loop = holding("pinch", grip_force=9, recoil_budget=budget)
-    loop.gate.release()
+    loop.controller.release()
     kinetic = []
     while loop.certificate.grip_force > 0.1:
         loop.tick()

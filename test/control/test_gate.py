@@ -1,14 +1,18 @@
 import numpy as np
 import pytest
+from support.grasps import pinch
 from support.rigs import holding, scene_with, true_grip
 
-from grasp_cert import GraspCertError
+from grasp_cert import Certifier, Contacts, GraspCertError
 from grasp_cert.control.load_share import LoadShare
-from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.control.scene_gate import gate_for
+from grasp_cert.core.certificate import Certificate, Verdict, unknown
 from grasp_cert.core.contacts import SLIP
+from grasp_cert.sim.truth import stored_energy
 from grasp_cert.studies.lockstep import Lockstep
 from grasp_cert.studies.ramp import displacement, ramp
 
+FREE = Certifier().update(Contacts.from_arrays([], [], []))
 DRAG = np.array([0, 11.1, 0, 0, 0, 0])
 
 
@@ -64,7 +68,7 @@ def test_the_grip_stays_put_unloaded_follows_a_load_and_relaxes_after(scene):
 @pytest.mark.parametrize("limit", [3.0, 6.0])
 def test_a_full_fist_never_passes_the_crush_limit(scene, limit):
     loop = Lockstep(scene_with(scene, {"crush_force": limit}), delay=0.01)
-    loop.gate.set_goal(everywhere(loop, 1.0))
+    loop.controller.set_goal(everywhere(loop, 1.0))
     grips = []
     loop.run(6.0, lambda: grips.append(true_grip(loop)))
     assert 0.6 * limit < max(grips) <= limit
@@ -74,11 +78,11 @@ def test_a_full_fist_never_passes_the_energy_budget():
     loop = holding("pinch")
     budget = 2 * loop.certificate.stored_energy
     loop = Lockstep(scene_with("pinch", {"energy_budget": budget}), delay=0.01)
-    loop.gate.set_goal(everywhere(loop, 1.0))
+    loop.controller.set_goal(everywhere(loop, 1.0))
     energies = []
-    loop.run(8.0, lambda: energies.append(loop.certificate.stored_energy))
+    loop.run(8.0, lambda: energies.append(stored_energy(loop.sim, loop.contacts)))
     assert 0.8 * budget < max(energies) <= budget
-    assert "energy budget" in loop.gate.state.reason
+    assert "energy budget" in loop.controller.state.reason
 
 
 @pytest.mark.parametrize("scene", ["pinch", "cylinder"])
@@ -86,40 +90,65 @@ def test_only_release_lets_go(scene):
     loop = holding(scene)
     loop.sim.disturbance[1] = 1.5
     start = loop.sim.object_pose()
-    loop.gate.set_goal(everywhere(loop, 0.0))
+    loop.controller.set_goal(everywhere(loop, 0.0))
     loop.run(3.0)
     assert loop.certificate.verdict == "certified"
     assert displacement(start, loop.sim.object_pose())[0] < 0.002
-    assert "release" in loop.gate.state.reason
-    loop.gate.release()
-    assert loop.run(5.0, lambda: not loop.gate.busy)
+    assert "release" in loop.controller.state.reason
+    loop.controller.release()
+    assert loop.run(5.0, lambda: loop.is_done())
     assert loop.sim.command == pytest.approx(loop.sim.hand.open)
 
 
-def test_a_stale_or_unknown_certificate_freezes_the_hand():
-    loop = Lockstep(scene_with("pinch"))
-    loop.gate.grasp()
-    loop.run(0.1)
-    frozen = loop.gate.step(loop.time + 0.1)
-    assert (loop.gate.step(loop.time + 0.11) == frozen).all()
-    assert loop.gate.state[:2] == ("stale", "holding: no certificate for over 70 ms")
-    loop.gate.observe(Certificate(verdict=Verdict.UNKNOWN, reason="bad cloud"), loop.time + 0.12)
-    assert (loop.gate.step(loop.time + 0.12) == frozen).all()
-    assert "bad cloud" in loop.gate.state.reason
+@pytest.mark.parametrize(
+    ("late", "last", "reason"),
+    [
+        (0.08, FREE, "holding: no certificate for over 70 ms"),
+        (0.0, unknown("bad cloud"), "holding: bad cloud"),
+    ],
+)
+def test_a_stale_or_unknown_certificate_freezes_a_closing_hand(late, last, reason):
+    gate = gate_for(scene_with("pinch"))
+    gate.grasp()
+    for now in np.arange(0, 0.1, 0.01):
+        gate.observe(FREE, now)
+        closing = gate.step(now)
+    assert (closing < gate.hand.open - 0.001).all()
+    gate.observe(last, 0.1)
+    assert (gate.step(0.1 + late) == closing).all()
+    assert gate.state[:2] == ("stale", reason)
+    gate.observe(FREE, 0.2)
+    assert (gate.step(0.2) < closing).all()
+
+
+def test_a_stiff_finger_that_has_backed_off_into_its_band_stays_there():
+    gate = gate_for(scene_with("pinch", approach_force=8))
+    gate.start_from(np.full(2, 0.08))
+    gate.grasp()
+    commands = []
+    for tick, force in enumerate([7.0] * 5 + [5.5] * 40):
+        gate.observe(
+            Certifier().update(pinch(force)) if tick in (0, 5) else gate.certificate, tick / 100
+        )
+        commands.append(gate.step(tick / 100)[0])
+    assert commands[4] > 0.08
+    assert set(commands[4:]) == {commands[4]}
+    assert gate.state.outcome == "held"
 
 
 def test_stop_latches_and_resume_does_not_restart_the_motion():
     loop = Lockstep(scene_with("pinch"))
-    loop.gate.grasp()
+    loop.controller.grasp()
     loop.run(0.1)
-    loop.gate.stop()
+    loop.controller.stop()
     frozen = loop.sim.command.copy()
     with pytest.raises(GraspCertError, match="resume"):
-        loop.gate.release()
+        loop.controller.release()
     loop.run(0.2)
-    loop.gate.resume()
+    loop.controller.resume()
     loop.run(0.2)
     assert (loop.sim.command == frozen).all()
+    assert (frozen < loop.sim.hand.open - 0.001).all()
 
 
 @pytest.mark.parametrize(
@@ -133,6 +162,6 @@ def test_stop_latches_and_resume_does_not_restart_the_motion():
 def test_a_bad_goal_moves_nothing(goal, message):
     loop = Lockstep(scene_with("pinch"))
     with pytest.raises(GraspCertError, match=message):
-        loop.gate.set_goal(goal)
+        loop.controller.set_goal(goal)
     loop.run(0.1)
     assert (loop.sim.command == loop.sim.hand.open).all()

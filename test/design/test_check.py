@@ -6,19 +6,20 @@ import sys
 import numpy as np
 import pytest
 import trimesh
-import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.commands import ROOT, grasp_cert
+from support.commands import GRASP_FILES, ROOT, grasp_cert
 from support.grasps import wrenches_of
 
 from grasp_cert import GraspCertError, check_grasp, ferrari_canny
+from grasp_cert.design.from_file import grasp_of
 from grasp_cert.design.roll import Rolling, analyse_roll
 from grasp_cert.design.shapes import Mesh, Solid
 from grasp_cert.files.grasp_file import GraspFile
+from grasp_cert.files.text import read_mapping
 
 EXAMPLES = ROOT / "examples"
-SOFT_PINCH = yaml.safe_load((EXAMPLES / "soft_pinch.yaml").read_text())
+SOFT_PINCH = read_mapping(EXAMPLES / "soft_pinch.yaml")
 
 
 def toward_centre(directions, mu, **more):
@@ -47,7 +48,7 @@ def test_the_command_gives_json_exit_codes_a_table_and_a_picture(tmp_path):
     )
     assert (closed.returncode, json.loads(closed.stdout)["rank"]) == (0, 6)
     assert (tmp_path / "pinch.png").read_bytes().startswith(b"\x89PNG")
-    table = grasp_cert("check", *sorted(EXAMPLES.iterdir()))
+    table = grasp_cert("check", *GRASP_FILES)
     assert table.returncode == 1
     assert sum("force closure" in line for line in table.stdout.splitlines()) == 4
     missing = grasp_cert("check", tmp_path / "[red]none.yaml")
@@ -118,7 +119,7 @@ def test_the_roll_bound_never_exceeds_a_dense_sampling(seed, kind):
     rng, planar = np.random.default_rng(seed), kind in ("ellipse", "rectangle")
     turns = 2 * np.pi * np.arange(3) / 3 + rng.uniform(0, 6.28)
     rays = np.c_[np.cos(turns), np.sin(turns), rng.normal(0, 0.3, 3)][:, : 2 if planar else 3]
-    grasp = GraspFile.model_validate(toward_centre(rays.tolist(), 1.2)).grasp()
+    grasp = grasp_of(GraspFile.model_validate(toward_centre(rays.tolist(), 1.2)))
     sizes = rng.uniform(0.02, 0.03, rays.shape[1])
     if kind == "mesh":
         shape = Mesh(trimesh.creation.icosphere(1).triangles * sizes, np.zeros(3))

@@ -4,9 +4,10 @@ import contextlib
 import random
 
 import pytest
-from support.commands import ROOT
+from support.commands import GRASP_FILES, ROOT
 
 from grasp_cert import GraspCertError
+from grasp_cert.design.from_file import grasp_of
 from grasp_cert.files.grasp_file import load_grasp_file
 from grasp_cert.files.hand_file import load_config
 from grasp_cert.files.scene import load_scene
@@ -35,13 +36,13 @@ SCRAPS = [
 
 
 def read_grasp(path):
-    return load_grasp_file(path)[0].grasp().quality()
+    return grasp_of(load_grasp_file(path)[0]).quality()
 
 
 @pytest.mark.parametrize(
     ("sample", "read"),
     [
-        *((f"examples/{path.name}", read_grasp) for path in sorted((ROOT / "examples").iterdir())),
+        *((f"examples/{path.name}", read_grasp) for path in GRASP_FILES),
         ("config/scenes/pinch.yaml", load_scene),
         ("config/emulated_hand.yaml", lambda path: load_config(path).load_scene()),
     ],

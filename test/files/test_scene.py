@@ -1,4 +1,5 @@
 import pytest
+from support.commands import ROOT
 
 from grasp_cert import GraspCertError
 from grasp_cert.files.scene import load_scene
@@ -14,6 +15,26 @@ def test_a_scene_extends_a_shipped_one_setting_by_setting(tmp_path):
     assert (settings.energy_budget, settings.mu_torsion) == (0.02, 0.003)
 
 
+def test_a_mapping_is_read_like_a_file_and_left_as_it_was(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    keys = {"Extends": "pinch", "model": "urdf_mjcf/pinch.xml", "gate": {"grip_force": 4}}
+    scene = load_scene(keys)
+    assert scene.model == ROOT / "urdf_mjcf" / "pinch.xml"
+    assert (scene.gate_settings().grip_force, list(scene.fingers)) == (4, ["thumb", "index"])
+    assert keys["Extends"] == "pinch"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
+def test_switch_words_and_odd_numbers_are_read_in_any_likely_encoding(tmp_path, encoding):
+    text = "# µ at 20 °C\nextends: pinch\ngate: {gate: off}\n"
+    text += "certificate: {deformable: Yes, crush_force:\N{NO-BREAK SPACE}.5e1, cone_edges: 012}\n"
+    (tmp_path / "scene.yaml").write_text(text, encoding)
+    scene = load_scene(tmp_path / "scene.yaml")
+    limits = scene.certificate_settings()
+    assert not scene.gate_settings().gate
+    assert (limits.deformable, limits.crush_force, limits.cone_edges) == (True, 5, 12)
+
+
 def test_an_unknown_scene_lists_the_shipped_ones():
     with pytest.raises(
         GraspCertError, match="choose from: box, cylinder, fingertip, pinch, sphere"
@@ -27,7 +48,7 @@ def test_an_unknown_scene_lists_the_shipped_ones():
         ("version: 2", "has version 2"),
         ("version: 1.5", "has version 1.5"),
         ("objekt: ball", "did you mean 'object'"),
-        ("object: a\nobject: b", "line 3: 'object' is given twice"),
+        ("object: a\nobject: b", 'line 3: found duplicate key "object"'),
         ("gate: {grip_force: -1}", "grip_force must be a number from"),
         ("pull: [1, 2, .nan]", r"pull\[2\]: .*finite"),
         ("model: missing.xml", "cannot load .*missing.xml"),

@@ -2,11 +2,11 @@ import math
 
 import numpy as np
 import pytest
-from support.boards import ArduinoBench, armed_bridge, emulated_config, run
+from support.boards import ArduinoBench, armed_bridge, bridge_on, emulated_config, run
 
 from grasp_cert import Certificate, GraspCertError, Verdict
+from grasp_cert.core.health import Level
 from grasp_cert.files.hand_file import load_config, shipped_file
-from grasp_cert.hardware.bridge import Bridge
 
 OPEN = {0: 2100, 1: 850, 2: 900, 3: 2150, 4: 880}
 DIRECTIONS = {0: -1, 1: 1, 2: 1, 3: -1, 4: 1}
@@ -35,7 +35,7 @@ def feel(bridge, force):
 
 def test_it_starts_disarmed_and_then_starts_servos_one_by_one(bench):
     config = emulated_config()
-    bridge = Bridge(config, config.load_scene().hand(), bench.backend)
+    bridge = bridge_on(bench.pulser, config)
     run(bench, 0.5, lambda now: (bridge.command(np.full(5, 0.11)), bridge.step(now)))
     assert bench.pulses == []
     assert "call resume" in bridge.condition()
@@ -69,7 +69,9 @@ def test_uncalibrated_servos_keep_to_a_narrow_range(bench):
     bridge = armed_bridge(bench, load_config(shipped_file()))
     bridge.command(np.zeros(5))
     run(bench, 0.5, bridge.step)
-    assert all(1498 < pulse.width < 1602 for pulse in bench.pulses)
+    widths = [pulse.width for pulse in bench.pulses]
+    assert (min(widths), max(widths)) == pytest.approx((1500, 1600), abs=2)
+    assert bench.widths() == pytest.approx(dict.fromkeys(OPEN, 1600), abs=2)
     assert "calibrate" in bridge.condition()
 
 
@@ -108,8 +110,19 @@ def test_without_any_certificate_a_closed_finger_is_taken_to_be_stalled(bench, b
 def test_a_hiccup_of_the_host_drops_nothing(bench, bridge):
     bridge.command(np.full(5, 0.125))
     run(bench, 0.2, bridge.step)
-    held = bench.widths()
+    turn = math.degrees((0.1295 - 0.125) / 0.0135) * 1900 / 180
+    held = {channel: OPEN[channel] + turn * DIRECTIONS[channel] for channel in OPEN}
     bench.wait(0.8)
     assert bench.widths() == pytest.approx(held, abs=2)
     run(bench, 0.2, bridge.step)
-    assert bridge.condition() == "armed"
+    assert (bridge.condition(), bridge.level()) == ("armed", Level.OK)
+
+
+def test_a_board_that_resets_is_an_error_until_it_is_armed_again(bench, bridge):
+    bench.reset()
+    run(bench, 0.3, bridge.step)
+    assert (bridge.ready, bridge.level(), bench.widths()) == (False, Level.ERROR, {})
+    bridge.resume()
+    run(bench, 1.0, bridge.step)
+    assert bridge.level() == Level.OK
+    assert bench.widths() == pytest.approx(OPEN, abs=2)

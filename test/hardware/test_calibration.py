@@ -23,7 +23,7 @@ class Script:
 
 def session(bench, *steps):
     calibration = Calibration(
-        load_config(shipped_file()), bench.backend, Script(*steps), lambda: bench.time, bench.wait
+        load_config(shipped_file()), bench.pulser, Script(*steps), lambda: bench.time, bench.wait
     )
     calibration.connect()
     return calibration

@@ -21,7 +21,7 @@ from support.ros import wait_for
 
 from grasp_cert import Contacts
 from grasp_cert.ros.loop import LATCHED
-from grasp_cert.ros.stop_latch import EVERY_LATCH
+from grasp_cert.ros.stop_topic import EVERY_LATCH
 from grasp_cert.wire.cloud import field_list, pack, written_layout
 
 SCENE = {"scene": "pinch"}

@@ -4,6 +4,7 @@ import csv
 import os
 import shutil
 import socket
+import sys
 
 import pytest
 
@@ -12,11 +13,12 @@ pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
 from diagnostic_msgs.msg import DiagnosticArray
 from rosbags.highlevel import AnyReader
 from sensor_msgs.msg import JointState
-from support.commands import grasp_cert
+from std_msgs.msg import Bool
+from support.commands import ROOT, grasp_cert, in_terminal
 from support.ros import Graph, wait_for
 from visualization_msgs.msg import MarkerArray
 
-from grasp_cert.ros.messages import status_values
+from grasp_cert.wire.decode import status_values
 
 
 def seconds(message):
@@ -146,3 +148,22 @@ def test_the_page_pulls_the_object_shows_the_grip_rise_and_stops(graph):
     graph.processes["view_node"].kill()
     assert graph.call("resume").success
     graph.wait_for_state("idle")
+
+
+def test_the_example_listener_permits_lifting_only_while_the_grasp_is_certified(graph):
+    def wait_for_permit(wanted):
+        wait_for(lambda: graph.latest("may_lift").data is wanted, f"may_lift to be {wanted}")
+
+    graph.watch(Bool, "may_lift", 1)
+    script = ROOT / "examples" / "ros_listener.py"
+    command = [sys.executable, script, "--ros-args", "-r", f"__ns:={graph.namespace}"]
+    with in_terminal(command) as listener:
+        graph.start_sim("pinch", sim={"rate": 200.0})
+        wait_for_permit(False)
+        graph.grasp()
+        wait_for_permit(True)
+        assert graph.status("gripper_state")[1]["outcome"] == "held"
+        graph.processes["certificate_node"].kill()
+        wait_for_permit(False)
+    assert "Traceback" not in listener.said
+    assert listener.said.splitlines()[-1] == "wait: no certificate"

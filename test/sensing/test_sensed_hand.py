@@ -66,5 +66,5 @@ def test_a_failed_sensor_gives_unknown_and_the_hand_holds(rig, counts, cause):
     rig.gate.set_goal({"middle": 1.0})
     rig.run(0.5)
     assert rig.certificate.verdict == "unknown"
-    assert cause in rig.faults["middle"]
+    assert cause in rig.tips.faults["middle"]
     assert (rig.bridge.lengths == held).all()

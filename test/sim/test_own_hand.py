@@ -42,10 +42,15 @@ certificate: {crush_force: 20}
 
 
 @pytest.fixture
-def loop(tmp_path):
+def scene(tmp_path):
     (tmp_path / "gripper.xml").write_text(MODEL)
     (tmp_path / "scene.yaml").write_text(SCENE)
-    return Lockstep(load_scene(tmp_path / "scene.yaml"), 0.01)
+    return load_scene(tmp_path / "scene.yaml")
+
+
+@pytest.fixture
+def loop(scene):
+    return Lockstep(scene, 0.01)
 
 
 def test_the_solver_is_corrected_and_the_table_is_no_part_of_the_grasp(loop):
@@ -60,15 +65,15 @@ def test_the_solver_is_corrected_and_the_table_is_no_part_of_the_grasp(loop):
 
 
 @pytest.mark.parametrize("gate", [True, False])
-def test_the_gate_holds_a_pull_that_a_fixed_grip_loses(loop, gate):
-    loop.gate.settings = loop.gate.settings.updated({"gate": gate})
+def test_the_gate_holds_a_pull_that_a_fixed_grip_loses(scene, gate):
+    loop = Lockstep(scene.with_settings(gate={"gate": gate}), 0.01)
     loop.grasp()
     assert loop.certificate.verdict == "certified"
     assert (max(ramp(loop, np.array([0, 0, 12, 0, 0, 0]), 3.0)) == pytest.approx(1)) == gate
 
 
 def test_a_full_close_stops_at_the_crush_limit(loop):
-    loop.gate.set_goal({"a": 1, "b": 1})
+    loop.controller.set_goal({"a": 1, "b": 1})
     grips = []
     loop.run(4.0, lambda: grips.append(grip_force(loop.contacts)))
     assert 15 < max(grips) <= 20

@@ -1,5 +1,6 @@
 """The paper's tables to their printed digits, and its effects on our own models."""
 
+import math
 import re
 
 import pytest
@@ -28,11 +29,6 @@ def number(text):
             ],
             ["lost at 10.8", "lost at 3.7", "lost at 1.9", "0.165"],
         ),
-        (
-            7,
-            ["4.827 mm / 0.0414 / 15.54 mJ", "9.655 mm / 0.0828 / 497.16 mJ", "[9.1, 11.1] N"],
-            ["2.38 times"],
-        ),
         (9, ["38.41 N / 92.3 mJ", "20.45 N / 34.1 mJ", "10.19 N / 25.0 mJ"], []),
     ],
 )
@@ -40,6 +36,18 @@ def test_the_tables(tmp_path, slice_number, reproduced, ours):
     rows = run_slice(slice_number, tmp_path).rows
     assert [row.reproduced for row in rows[: len(reproduced)]] == reproduced
     assert all(any(text in row.ours for row in rows) for text in ours)
+
+
+@pytest.mark.parametrize(("row", "force"), [(0, 10), (1, 80)])
+def test_the_patch_trade_off_follows_hertz_and_the_soft_pinchs_closed_form(tmp_path, row, force):
+    patch = (3 * force * 0.012 / (4 * 0.8e6)) ** (1 / 3)
+    energy = 2 * 0.4 * force * patch**2 / 0.012
+    twist = 3 * math.pi / 16 * patch / 0.06
+    quality = (1 / twist**2 + (0.06 / 0.022 / math.cos(math.pi / 8)) ** 2) ** -0.5
+    found = run_slice(7, tmp_path).rows[row]
+    radius, _, stored = map(number, found.reproduced.split("/"))
+    assert (radius, stored) == pytest.approx((1000 * patch, 1000 * energy), abs=0.006)
+    assert number(found.ours) == pytest.approx(quality, abs=6e-5)
 
 
 def test_the_gate_nearly_doubles_the_ramp_held(tmp_path):

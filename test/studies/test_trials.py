@@ -4,7 +4,7 @@ import json
 import pytest
 from support.commands import grasp_cert
 
-from grasp_cert.control.forecast import Forecast
+from grasp_cert.control import tuning
 from grasp_cert.control.gate import Gate
 from grasp_cert.studies.trial import Alarm, run_trial
 
@@ -47,6 +47,6 @@ def test_a_miss_is_no_alarm_20_ms_before_failure(trial, before_failure, missed):
 
 def test_a_gate_that_ignores_the_limits_is_blamed_for_passing_them(monkeypatch, trial):
     assert not trial.holding["ours"].commanded_past_limit
-    monkeypatch.setattr(Gate, "_within_limits", lambda self, step: step)
-    monkeypatch.setattr(Forecast, "is_past_a_limit", lambda *_: False)
+    monkeypatch.setattr(Gate, "_within_limits", lambda self, move: move)
+    monkeypatch.setattr(tuning, "BACK_OFF_ABOVE", 100)
     assert run_trial(3).holding["ours"].commanded_past_limit

@@ -2,18 +2,20 @@
 
 import errno
 import os
+import time
 
 import pytest
 
 from grasp_cert.certificate.certifier import Certifier
 from grasp_cert.control.gate import Gate
-from grasp_cert.core.contacts import ASSUMED_LOAD
-from grasp_cert.files.hand_file import load_config, locate
+from grasp_cert.files.hand_file import Board, load_config, locate
 from grasp_cert.hardware.bridge import Bridge
 from grasp_cert.hardware.drivers.arduino import Arduino
-from grasp_cert.hardware.drivers.emulator import EmulatedBoard, missing_tools
+from grasp_cert.hardware.drivers.choice import pulse_board
+from grasp_cert.hardware.drivers.emulator import Cable, EmulatedBoard, missing_tools
 from grasp_cert.hardware.drivers.pca9685 import Pca9685
-from grasp_cert.sensing.fingertips import Fingertips, read_resistors
+from grasp_cert.hardware.drivers.pulsed import PulsedServos
+from grasp_cert.sensing.fingertip_feed import FingertipFeed
 from grasp_cert.sim.emulated_hand import EmulatedHand
 from grasp_cert.sim.simulator import Simulator
 
@@ -36,7 +38,7 @@ class ArduinoBench:
     def __init__(self, hold_time=1.0, board=None):
         needs_emulator()
         self.board = board or EmulatedBoard()
-        self.backend = Arduino(lambda: self.board, hold_time)
+        self.pulser = Arduino(lambda: self.board, hold_time)
         self.pulses = []
 
     @property
@@ -58,12 +60,27 @@ class ArduinoBench:
         self.board.reset()
 
 
+class SerialBench(ArduinoBench):
+    """The driver as a hand file opens it, through pyserial and a pty."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.cable = Cable(path)
+        self.pulser = pulse_board(Board(port=str(path)))
+
+    def wait(self, duration):
+        self.cable.carry(self.board)
+        super().wait(duration)
+        self.cable.carry(self.board)
+        time.sleep(0.001)  # the kernel moves a pty's bytes in its own time
+
+
 class Pca9685Bench:
     """The driver wired to the chip's registers."""
 
     def __init__(self, oscillator=26.5e6, believed=None):
         self.oscillator, self.time, self.connected = oscillator, 0.0, True
-        self.backend = Pca9685(lambda: self, 0x40, believed or oscillator)
+        self.pulser = Pca9685(lambda: self, 0x40, believed or oscillator)
         self.reset()
 
     def wait(self, duration):
@@ -115,8 +132,13 @@ def run(bench, duration, each_tick):
     return results
 
 
+def bridge_on(board, config):
+    hand = config.load_scene().hand()
+    return Bridge(hand, PulsedServos(board, config, hand), config.limits)
+
+
 def armed_bridge(bench, config):
-    bridge = Bridge(config, config.load_scene().hand(), bench.backend)
+    bridge = bridge_on(bench.pulser, config)
     run(bench, 0.1, bridge.step)
     bridge.resume()
     run(bench, 1.0, bridge.step)
@@ -132,8 +154,8 @@ class SensedHand:
         scene = config.load_scene()
         self.config, self.hand = config, scene.hand()
         self.emulated = EmulatedHand(config, Simulator(scene))
-        self.bridge = Bridge(config, self.hand, Arduino(lambda: self.emulated.board, 1.0))
-        self.tips, self.certifier = Fingertips(scene), Certifier(scene.certificate_settings())
+        self.bridge = bridge_on(Arduino(lambda: self.emulated.board, 1.0), config)
+        self.tips, self.certifier = FingertipFeed(config), Certifier(scene.certificate_settings())
         self.gate = Gate(self.hand, scene.gate_settings().updated({"latency": config.latency}))
         self.tampered = {}  # counts that stand in for a sensor's own
         self.run(0.1)
@@ -146,10 +168,8 @@ class SensedHand:
             now = self.emulated.board.time
             if analog := self.bridge.step(now):
                 counts = {name: analog[sensor.pin] for name, sensor in self.config.sensors.items()}
-                readings, self.faults = read_resistors(
-                    self.config.sensors, self.hand.fingers, counts | self.tampered
-                )
-                self.sensed = self.tips.place(self.bridge.lengths, readings, ASSUMED_LOAD)
+                self.tips.hear_commands(self.hand.by_name(self.bridge.lengths), now)
+                self.sensed = self.tips.from_counts(counts | self.tampered, now)
                 self.certificate = self.certifier.update(self.sensed, now)
                 self.gate.observe(self.certificate, now)
                 self.bridge.report_forces(self.certificate)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 GRASP_CERT = [sys.executable, "-m", "grasp_cert"]
 ROOT = Path(__file__).parents[2]
+GRASP_FILES = sorted(path for path in (ROOT / "examples").glob("*.*") if path.suffix != ".py")
 
 
 def grasp_cert(*arguments, **options):

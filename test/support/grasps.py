@@ -75,13 +75,13 @@ def recorded_grasp(scene):
     def run(duration):
         loop.run(duration, lambda: ticks.append(loop.contacts))
 
-    loop.gate.grasp()
+    loop.controller.grasp()
     run(4.0)
     for share in np.linspace(0, 1, 100):
         loop.sim.disturbance[:3] = share * np.array(loop.sim.scene.pull)
         run(0.02)
     loop.sim.disturbance[:] = 0
     run(2.0)
-    loop.gate.release()
+    loop.controller.release()
     run(1.0)
     return ticks

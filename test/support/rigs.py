@@ -5,10 +5,7 @@ from grasp_cert.studies.lockstep import Lockstep
 
 
 def scene_with(name, certificate=None, **gate):
-    scene = load_scene(name)
-    return scene.model_copy(
-        update={"certificate": scene.certificate | (certificate or {}), "gate": scene.gate | gate}
-    )
+    return load_scene(name).with_settings(certificate, gate)
 
 
 def holding(name, certificate=None, delay=0.01, **gate):

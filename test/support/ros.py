@@ -19,8 +19,8 @@ from std_srvs.srv import Trigger  # noqa: E402
 
 from grasp_cert.ros.graph import NodeSpec, parameter_file  # noqa: E402
 from grasp_cert.ros.loop import LATCHED  # noqa: E402
-from grasp_cert.ros.messages import status_values  # noqa: E402
 from grasp_cert.ros.supervisor import start_node, stop_nodes  # noqa: E402
+from grasp_cert.wire.decode import status_values  # noqa: E402
 
 PATIENCE = float(
     os.environ.get("GRASP_CERT_TEST_PATIENCE", 90)

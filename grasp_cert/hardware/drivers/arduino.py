@@ -29,14 +29,21 @@ class Arduino:
     """Keeps trying to reach the board. Arming never outlasts a reset or a lost port."""
 
     def __init__(self, open_port: Callable[[], Any], hold_time: float) -> None:
-        self._open_port, self._hold_time = open_port, hold_time
+        self._open_port = open_port
+        self._hold_time = hold_time
         self._port: Any = None
         self._reader = protocol.Reader()
         self._info: Info | None = None
-        self._problem = self._lost = ""
-        self._armed = self._confirmed = False
+        self._problem = ""
+        self._lost = ""
+        self._armed = False
+        self._confirmed = False
         self._uptime = 0
-        self._now = self._opened = self._greeted = self._heard = self._armed_at = -math.inf
+        self._now = -math.inf
+        self._opened = -math.inf
+        self._greeted = -math.inf
+        self._heard = -math.inf
+        self._armed_at = -math.inf
 
     def poll(self, now: float) -> Report:
         self._now = now
@@ -46,11 +53,14 @@ class Arduino:
         if self._port is not None:
             self._greet()
             self._problem = self._link_problem()
-        lost, self._lost = self._lost, ""
+        lost = self._lost
+        self._lost = ""
         return Report(self._problem, lost, analog if not self._problem else ())
 
     def arm(self, travel: Mapping[int, tuple[int, int]]) -> None:
-        self._armed, self._confirmed, self._armed_at = True, False, self._now
+        self._armed = True
+        self._confirmed = False
+        self._armed_at = self._now
         self._send(protocol.frame(Kind.DISARM) + protocol.arm_frame(travel, self._hold_time))
 
     def write(self, widths: Mapping[int, int]) -> None:
@@ -64,7 +74,9 @@ class Arduino:
         self._drop_port("the port is closed")
 
     def _open(self) -> None:
-        self._opened, self._heard, self._info = self._now, -math.inf, None
+        self._opened = self._now
+        self._heard = -math.inf
+        self._info = None
         try:
             self._port = self._open_port()
         except GraspCertError as error:
@@ -87,7 +99,8 @@ class Arduino:
 
     def _note(self, status: Status) -> None:
         rebooted = (status.uptime_ms - self._uptime) % 2**32 > 2**31
-        self._uptime, self._heard = status.uptime_ms, self._now
+        self._uptime = status.uptime_ms
+        self._heard = self._now
         if rebooted:
             self._info = None  # it may have been flashed with something else
         if status.state == State.ARMED:
@@ -129,9 +142,11 @@ class Arduino:
     def _drop_port(self, why: str) -> None:
         if self._port is not None:
             self._port.close()
-        self._port, self._problem = None, why
+        self._port = None
+        self._problem = why
         self._lose(why)
 
     def _lose(self, why: str) -> None:
         if self._armed:
-            self._armed, self._lost = False, why
+            self._armed = False
+            self._lost = why

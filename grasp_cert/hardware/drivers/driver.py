@@ -1,28 +1,43 @@
-"""What the bridge needs of a servo board."""
+"""What the bridge needs of any board or bus. Commands are in the actuators' own units, by name."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 
+class Range(NamedTuple):
+    """What one actuator can be asked for."""
+
+    furthest: float  # the most closed command that it can follow
+    speed: float  # command units each second
+    calibrated: bool  # if not, `furthest` is a cautious guess
+
+
 class Report(NamedTuple):
-    """What a board has to say at one moment."""
+    """What a device has to say at one moment."""
 
     problem: str = ""  # why it cannot be armed, or is not answering
-    lost: str = ""  # why it stopped pulsing while armed; said once
+    lost: str = ""  # why it stopped driving while armed; said once
     analog: tuple[int, ...] = ()  # counts by pin, when there is a new reading
 
 
-class Backend(Protocol):
-    """No method blocks, and none raises because of the device: `poll` reports that."""
+class Driver(Protocol):
+    """No method blocks, and none raises because of the device: `poll` reports that.
+
+    test/hardware/drivers/test_contract.py holds every driver to this.
+    """
+
+    @property
+    def ranges(self) -> Mapping[str, Range]:
+        """One for each actuator."""
 
     def poll(self, now: float) -> Report:
         """Connect if need be, and listen."""
 
-    def arm(self, travel: Mapping[int, tuple[int, int]]) -> None:
-        """Allow pulses within these widths (µs) by channel. None starts yet."""
+    def arm(self) -> None:
+        """Allow commands. Nothing moves yet."""
 
-    def write(self, widths: Mapping[int, int]) -> None:
-        """Pulse these channels, held to their travel, and no others. Ignored unless armed."""
+    def write(self, commands: Mapping[str, float]) -> None:
+        """Drive these actuators, within their ranges, and let the rest go limp. Ignored unless armed."""
 
     def close(self) -> None:
-        """Let the servos go limp, and release the device."""
+        """Let every actuator go limp, and release the device."""

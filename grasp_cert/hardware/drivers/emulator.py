@@ -70,10 +70,11 @@ class EmulatedBoard:
 
     def __init__(self, sources: Path | None = None) -> None:
         folder = build(sources)
-        self._library = library = ctypes.CDLL(str(folder / "board.so"))
-        library.board_new.restype = library.board_take_output.restype = (
-            library.board_take_pulses.restype
-        ) = ctypes.c_void_p
+        library = ctypes.CDLL(str(folder / "board.so"))
+        self._library = library
+        library.board_new.restype = ctypes.c_void_p
+        library.board_take_output.restype = ctypes.c_void_p
+        library.board_take_pulses.restype = ctypes.c_void_p
         library.board_time.restype = ctypes.c_double
         self._board = ctypes.c_void_p(library.board_new(bytes(folder / "servo_hand.ino.elf")))
         if not self._board:

@@ -10,9 +10,16 @@ from typing import Any
 
 from grasp_cert.hardware.drivers.driver import Report
 
-MODE1, LED0, ALL_LED_OFF_H, PRE_SCALE = 0x00, 0x06, 0xFD, 0xFE
-AUTO_INCREMENT, SLEEP, FULL_OFF = 0x20, 0x10, 0x10
-STEPS, CHANNELS, FRAME_RATE = 4096, 16, 50
+MODE1 = 0x00
+LED0 = 0x06
+ALL_LED_OFF_H = 0xFD
+PRE_SCALE = 0xFE
+AUTO_INCREMENT = 0x20
+SLEEP = 0x10
+FULL_OFF = 0x10
+STEPS = 4096
+CHANNELS = 16
+FRAME_RATE = 50
 CHECK_PERIOD = 0.1  # s
 GIVE_UP_AFTER = 1.0  # s of failed transfers; the chip holds its outputs meanwhile
 
@@ -21,24 +28,28 @@ class Pca9685:
     """`oscillator` is the chip's true frequency in Hz, which scales every pulse."""
 
     def __init__(self, open_bus: Callable[[], Any], address: int, oscillator: float) -> None:
-        self._open_bus, self._address = open_bus, address
+        self._open_bus = open_bus
+        self._address = address
         self._prescale = round(oscillator / (STEPS * FRAME_RATE)) - 1
         self._step = 1e6 * (self._prescale + 1) / oscillator  # µs
         self._bus: Any = None
         self._travel: Mapping[int, tuple[int, int]] = {}
         self._written: dict[int, int] = {}
         self._problem = ""
-        self._checked = self._answered = -math.inf
+        self._checked = -math.inf
+        self._answered = -math.inf
 
     def poll(self, now: float) -> Report:
         if now - self._checked < CHECK_PERIOD:
             return Report(self._problem)
-        self._checked, lost = now, ""
+        self._checked = now
+        lost = ""
         try:
             if self._bus is None:
                 self._bus = self._open_bus()
             mode = self._bus.read_byte_data(self._address, MODE1)
-            self._problem, self._answered = "", now
+            self._problem = ""
+            self._answered = now
             if mode & SLEEP:
                 lost = "the PCA9685 reset; check its logic supply"
         except OSError as error:
@@ -51,7 +62,8 @@ class Pca9685:
         return Report(self._problem)
 
     def arm(self, travel: Mapping[int, tuple[int, int]]) -> None:
-        self._travel, self._written = travel, {}
+        self._travel = travel
+        self._written = {}
         # PRE_SCALE can be written only in sleep. If this fails, `poll` finds the chip still asleep.
         with contextlib.suppress(OSError):
             for register, value in (

@@ -9,9 +9,9 @@ import serial
 from serial.tools.list_ports import comports
 
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.files.hand_file import AUTO_PORT
 from grasp_cert.hardware.drivers.protocol import BAUD
 
-AUTO = "auto"
 BY_ID = Path("/dev/serial/by-id")
 PROCESSES = Path("/proc")
 EMULATED = "grasp_cert_emulator_"
@@ -31,7 +31,7 @@ def candidates() -> list[str]:
 
 def resolve(port: str) -> str:
     """The port itself, or for "auto" the only candidate."""
-    if port != AUTO:
+    if port != AUTO_PORT:
         return port
     found = candidates()
     if len(found) > 1:

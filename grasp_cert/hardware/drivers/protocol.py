@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from cobs import cobs
 
+from grasp_cert.core.board import ANALOG_PINS, CHANNELS
+
 VERSION = 1
 BAUD = 250_000
-CHANNELS, SENSORS = 8, 6
-FULL_SCALE = 1023  # counts
-SHORTEST_PULSE, LONGEST_PULSE = 400, 2450  # µs
 LONGEST_FRAME = 48  # bytes
-_STATUS = struct.Struct(f"<IBH{SENSORS}H")
+_STATUS = struct.Struct(f"<IBH{ANALOG_PINS}H")
 
 
 class Kind(IntEnum):
@@ -88,7 +87,8 @@ def _decode(encoded: bytes) -> Info | Status | None:
         return None
     if len(message) < 5 or struct.pack("<I", zlib.crc32(message[:-4])) != message[-4:]:
         return None
-    kind, body = message[0], message[1:-4]
+    kind = message[0]
+    body = message[1:-4]
     if kind == Kind.INFO and body:  # every version starts its INFO this way
         return Info(body[0])
     if kind == Kind.STATUS and len(body) == _STATUS.size:

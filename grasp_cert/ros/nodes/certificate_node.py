@@ -1,23 +1,24 @@
 """contact_wrenches in; grasp_margin and grasp_certificate out."""
 
-import math
 import time
 
-from sensor_msgs.msg import PointCloud2
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import PoseStamped, Vector3Stamped
+from sensor_msgs.msg import JointState, PointCloud2
+from std_msgs.msg import Header
 
 from grasp_cert.certificate.certifier import Certifier
+from grasp_cert.core.certificate import Certificate
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import load_scene
-from grasp_cert.ros.hand_feed import HandFeed
 from grasp_cert.ros.health import report_drops
-from grasp_cert.ros.loop import LoopNode
-from grasp_cert.ros.messages import CertificatePublisher, header_now
+from grasp_cert.ros.loop import LATCHED, Feed, LoopNode
 from grasp_cert.ros.node_settings import DEFAULT_SCENE, CertificateNodeSettings
 from grasp_cert.ros.parameters import declare
-from grasp_cert.wire.cloud import decode_cloud
+from grasp_cert.wire.cloud_certifier import CloudCertifier
+from grasp_cert.wire.encode import CertificateEncoder
 
-BACKLOG = 8  # clouds; older ones are dropped
+BACKLOG = 8  # messages; older ones are dropped
 UNKNOWN_PERIOD = 0.1  # s
 
 
@@ -27,34 +28,49 @@ class CertificateNode(LoopNode):
         own = declare(self, CertificateNodeSettings())
         scene = load_scene(own.scene or DEFAULT_SCENE)
         defaults = scene.certificate_settings() if own.scene else CertificateSettings()
-        self._configure(declare(self, defaults, self._configure))
-        self._timeout = own.timeout
-        self._last_cloud = -math.inf
-        self._hand = HandFeed(self, scene) if own.scene and own.joints else None
-        self._output = CertificatePublisher(self, list(scene.fingers))
+        uses_joints = own.scene and own.joints
+        certifier = Certifier(
+            declare(self, defaults, self._configure), scene if uses_joints else None
+        )
+        self._clouds = CloudCertifier(certifier, own.timeout)
+        self._joints: Feed | None = None
+        if uses_joints:
+            self._follow_the_hand()
+        self._encoder = CertificateEncoder(list(scene.fingers))
+        # Reliable, as default subscribers need.
+        self._margins = self.create_publisher(Vector3Stamped, "grasp_margin", 10)
+        self._certificates = self.create_publisher(DiagnosticArray, "grasp_certificate", 10)
         report_drops(self, self.feed(PointCloud2, "contact_wrenches", self._on_cloud, BACKLOG))
-        self.every(UNKNOWN_PERIOD, self._say_if_silent)
+        self.every(UNKNOWN_PERIOD, self._answer_silence)
+
+    def _follow_the_hand(self) -> None:
+        """These topics are read when a cloud comes, so that they never wake the node themselves."""
+        observer = self._clouds.observer
+        self._joints = self.feed(
+            JointState, "joint_states", observer.on_joint_states, BACKLOG, wake=False
+        )
+        self._beside_joints = [
+            self.feed(JointState, "tendon_state", observer.on_tendon_state, wake=False),
+            self.feed(PoseStamped, "object_pose", observer.on_object_pose, wake=False),
+        ]
+        self.listen(DiagnosticArray, "gripper_state", observer.on_gripper_state, LATCHED)
 
     def _configure(self, settings: CertificateSettings) -> None:
-        self._certifier = Certifier(settings)
+        self._clouds.certifier.settings = settings
 
     def _on_cloud(self, cloud: PointCloud2) -> None:
-        self._last_cloud = time.monotonic()
-        stamp = cloud.header.stamp
-        try:
-            contacts = decode_cloud(cloud)
-            hand = self._hand.state(contacts.frame, self._last_cloud) if self._hand else None
-            certificate = self._certifier.update(contacts, stamp.sec + 1e-9 * stamp.nanosec, hand)
-        except GraspCertError as error:
-            certificate = self._certifier.unknown(str(error))
-        self._output.publish(certificate, cloud.header)
+        if self._joints and self._joints.drain():
+            for feed in self._beside_joints:
+                feed.drain()
+        self._publish(self._clouds.answer(cloud, time.monotonic()), cloud.header)
 
-    def _say_if_silent(self) -> None:
-        if time.monotonic() - self._last_cloud > self._timeout:
-            self._output.publish(
-                self._certifier.unknown("no cloud is arriving on contact_wrenches"),
-                header_now(self),
-            )
+    def _answer_silence(self) -> None:
+        if certificate := self._clouds.answer_silence(time.monotonic()):
+            self._publish(certificate, self.header())
+
+    def _publish(self, certificate: Certificate, header: Header) -> None:
+        self._margins.publish(self._encoder.margin(certificate, header))
+        self._certificates.publish(self._encoder.whole(certificate, header))
 
 
 create = CertificateNode

@@ -7,24 +7,21 @@ from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, WrenchStamped
 from std_srvs.srv import Trigger
 
-from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.gate_state import Action
 from grasp_cert.files.scene import load_scene
 from grasp_cert.ros.loop import LATCHED, LoopNode
 from grasp_cert.ros.markers import MarkerPublisher
-from grasp_cert.ros.messages import (
-    decode_certificate,
-    decode_gate_state,
-    header_now,
-    pose_values,
-    wrench_message,
-)
 from grasp_cert.ros.node_settings import ConsoleNodeSettings
 from grasp_cert.ros.parameters import declare
-from grasp_cert.studies.demo_script import DemoScript, status_line
+from grasp_cert.studies.demo_script import DemoScript
+from grasp_cert.view.status import demo_line, hand_line
 from grasp_cert.view.terminal import Terminal
+from grasp_cert.wire.decode import decode_certificate, decode_gate_state, pose_values
+from grasp_cert.wire.encode import wrench_message
 
-TICK, REDRAW = 0.01, 0.1  # s
+TICK = 0.01  # s
+REDRAW = 0.1  # s
 ARMING_PERIOD = 2.0  # s between the script's tries to arm the emulated hand
 KEYS = {" ": "stop", "a": "resume", "g": "grasp", "r": "release"}
 KEY_HELP = "Keys: space stop, a arm or resume, g grasp, r release, Ctrl-C quit"
@@ -35,10 +32,8 @@ class ConsoleNode(LoopNode):
         super().__init__("console_node")
         self._own = declare(self, ConsoleNodeSettings(), self._configure)
         scene = load_scene(self._own.scene)
-        self._markers, self._pose = (
-            MarkerPublisher(self, scene.certificate_settings().mu),
-            PoseStamped(),
-        )
+        self._markers = MarkerPublisher(self, scene.certificate_settings().mu)
+        self._pose = PoseStamped()
         self._script = DemoScript(np.array(scene.pull), self._call)
         self._display = Terminal()
         self._began: float | None = None
@@ -81,13 +76,14 @@ class ConsoleNode(LoopNode):
         self._script.observe(decode_certificate(message))
 
     def _on_pose(self, message: PoseStamped) -> None:
-        self._pose, self._script.position = message, pose_values(message)[:3]
+        self._pose = message
+        self._script.position = np.array(pose_values(message)[:3])
 
     def _on_state(self, message: DiagnosticArray) -> None:
         self._script.gate = decode_gate_state(message)
 
     def _arm_once(self) -> None:
-        if self._began is None and self._script.gate.action == "disarmed":
+        if self._began is None and self._script.gate.action is Action.DISARMED:
             self._call("resume")
 
     def _tick(self) -> None:
@@ -109,16 +105,13 @@ class ConsoleNode(LoopNode):
         self._script.advance(now)
         if not np.array_equal(self._script.pull, self._pulled):
             self._pulled = self._script.pull
-            self._loads.publish(
-                wrench_message(header_now(self, "world"), np.r_[self._pulled, 0, 0, 0])
-            )
+            self._loads.publish(wrench_message(self.header("world"), np.r_[self._pulled, 0, 0, 0]))
 
     def _graph_is_up(self) -> bool:
         return self._triggers["grasp"].service_is_ready() and (
             not self._own.script
             or (
-                self._script.certificate.verdict is not Verdict.UNKNOWN
-                and self._script.gate.action not in ("waiting", "disarmed", "stale")
+                self._script.can_begin()
                 and self._loads.get_subscription_count() > 0
                 and self._poses.handled > 0
                 and self._triggers["reset"].service_is_ready()
@@ -131,17 +124,9 @@ class ConsoleNode(LoopNode):
         if self._began is None:
             self._display.show("waiting for the nodes; the first start compiles the kernels")
         elif self._own.script:
-            self._display.show(script.status())
+            self._display.show(demo_line(script))
         else:
-            twin = script.certificate.basis == "simulated"
-            warning = (
-                "\nThis verdict is about the simulated object. It says nothing about the real one."
-                if twin
-                else ""
-            )
-            self._display.show(
-                f"{status_line(script.certificate, script.gate)}: {script.gate.reason}{warning}"
-            )
+            self._display.show(hand_line(script.certificate, script.gate))
 
 
 create = ConsoleNode

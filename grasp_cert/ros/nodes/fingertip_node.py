@@ -1,49 +1,31 @@
 """Fingertip sensors in; contact_wrenches out."""
 
-import math
 import time
 from functools import partial
 
 from geometry_msgs.msg import WrenchStamped
-from sensor_msgs.msg import JointState
+from sensor_msgs.msg import JointState, PointCloud2
 
-from grasp_cert.core.contacts import ASSUMED_LOAD, MEASURED
-from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.contacts import Contacts
 from grasp_cert.files.hand_file import load_config, locate
-from grasp_cert.ros.health import Health, report_health
+from grasp_cert.ros.health import report_health
 from grasp_cert.ros.loop import LoopNode
-from grasp_cert.ros.messages import (
-    ERROR,
-    OK,
-    CloudPublisher,
-    header_now,
-    named_positions,
-    updated_commands,
-    wrench_values,
-)
 from grasp_cert.ros.node_settings import HandChoice
 from grasp_cert.ros.parameters import declare
-from grasp_cert.sensing.fingertips import FAILED, Fingertips, Reading, read_resistors
+from grasp_cert.sensing.fingertip_feed import FingertipFeed
+from grasp_cert.wire.decode import named_positions, wrench_values
+from grasp_cert.wire.encode import CloudEncoder
 
 PERIOD = 0.01  # s between clouds made from wrenches
-TIMEOUT = 0.1  # s
 
 
 class FingertipNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("fingertip_node")
-        self._config = config = load_config(locate(declare(self, HandChoice()).config))
-        if config.contacts not in ("fsr", "wrenches"):
-            raise GraspCertError(
-                f"it serves `contacts: fsr` and `contacts: wrenches`, and the hand file says {config.contacts}"
-            )
-        scene = config.load_scene()
-        self._hand, self._tips = scene.hand(), Fingertips(scene)
-        self._commands = self._hand.open
-        self._commands_at = -math.inf
-        self._faults: dict[str, str] = {}
-        self._wrenches = dict.fromkeys(self._hand.fingers, (-math.inf, FAILED))
-        self._clouds = CloudPublisher(self)
+        config = load_config(locate(declare(self, HandChoice()).config))
+        self._tips = FingertipFeed(config)
+        self._encoder = CloudEncoder()
+        self._clouds = self.create_publisher(PointCloud2, "contact_wrenches", 10)
         self._states = self.feed(JointState, "tendon_state", self._on_state, wake=False)
         if config.contacts == "fsr":
             self.feed(JointState, "sensor_counts", self._on_counts)
@@ -55,50 +37,29 @@ class FingertipNode(LoopNode):
                     partial(self._on_wrench, name),
                     wake=False,
                 )
-                for name in self._hand.fingers
+                for name in self._tips.hand.fingers
             ]
             self.every(PERIOD, self._gather_wrenches)
-        report_health(self, self._health)
+        report_health(self, self._tips.health)
 
     def _on_state(self, message: JointState) -> None:
-        self._commands = updated_commands(message, self._hand.actuator_names, self._commands)
-        self._commands_at = time.monotonic()
+        self._tips.hear_commands(named_positions(message), time.monotonic())
 
     def _on_counts(self, message: JointState) -> None:
-        readings, self._faults = read_resistors(
-            self._config.sensors, self._hand.fingers, named_positions(message)
-        )
-        self._publish(readings, ASSUMED_LOAD)
+        self._states.drain()
+        self._publish(self._tips.from_counts(named_positions(message), time.monotonic()))
 
-    def _on_wrench(self, name: str, message: WrenchStamped) -> None:
-        x, y, z, _, _, torsion = wrench_values(message)
-        self._wrenches[name] = time.monotonic(), Reading((x, y, z), torsion)
+    def _on_wrench(self, finger: str, message: WrenchStamped) -> None:
+        self._tips.hear_wrench(finger, wrench_values(message), time.monotonic())
 
     def _gather_wrenches(self) -> None:
-        for feed in self._sensors:
+        for feed in (self._states, *self._sensors):
             feed.drain()
-        oldest = time.monotonic() - TIMEOUT
-        self._faults = {
-            name: "no wrench is arriving" for name, (at, _) in self._wrenches.items() if at < oldest
-        }
-        self._publish(
-            {
-                k: reading if at >= oldest else FAILED
-                for k, (at, reading) in enumerate(self._wrenches.values())
-            },
-            MEASURED,
-        )
+        self._publish(self._tips.from_wrenches(time.monotonic()))
 
-    def _publish(self, readings: dict[int, Reading], basis: int) -> None:
-        self._states.drain()
-        if time.monotonic() - self._commands_at < TIMEOUT:
-            self._clouds.publish(
-                self._tips.place(self._commands, readings, basis), header_now(self).stamp
-            )
-
-    def _health(self) -> Health:
-        faults = "; ".join(f"{name} sensor: {fault}" for name, fault in self._faults.items())
-        return (ERROR, faults, {}) if faults else (OK, "reading", {})
+    def _publish(self, contacts: Contacts | None) -> None:
+        if contacts is not None:
+            self._clouds.publish(self._encoder.message(contacts, self.header().stamp))
 
 
 create = FingertipNode

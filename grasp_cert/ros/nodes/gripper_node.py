@@ -2,98 +2,57 @@
 
 import math
 import time
-from collections.abc import Callable
 
-import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import JointState
 
-from grasp_cert.control.gate import Gate, GateState
-from grasp_cert.core.arrays import Floats
-from grasp_cert.core.errors import GraspCertError
+from grasp_cert.control.link import GateLink, Label
+from grasp_cert.control.scene_gate import gate_for
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.files.scene import load_scene
-from grasp_cert.ros.actuator_port import DISARMED
 from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LATCHED, LoopNode
-from grasp_cert.ros.messages import (
-    decode_certificate,
-    gate_state_message,
-    header_now,
-    joint_message,
-    named_positions,
-    updated_commands,
-)
 from grasp_cert.ros.node_settings import SceneChoice
 from grasp_cert.ros.parameters import declare
-from grasp_cert.ros.stop_latch import StopLatch
+from grasp_cert.ros.stop_topic import join_stop
+from grasp_cert.wire.decode import decode_certificate, named_positions
+from grasp_cert.wire.encode import gate_status, joint_message
 
 TICK = 0.01  # s; the gate also steps on every certificate
-REPEAT = 0.02  # s after which an unchanged command is sent again
-STATE_GAP = 0.02  # s between state messages at the least
-STATE_REPEAT = 0.5  # s; the actuators may have said meanwhile that the gate is silent
-SEARCH_TIME = 2.0  # s to look for actuators before taking the hand to be open
-WAITING = GateState("waiting", "for the sim or the bridge to say on tendon_state where the hand is")
-NOT_ARMED = GateState("disarmed", "the servos are not armed; call resume, and see /diagnostics")
-CUT_OFF = GateState("stale", "holding: the sim or the bridge has fallen silent on tendon_state")
-UNHEARD = GateState("stale", "holding: commands are not reaching the sim or the bridge")
 
 
 class GripperNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("gripper_node")
-        scene = load_scene(declare(self, SceneChoice()).scene)
-        if not all(actuator.stiffness for actuator in scene.hand().actuators):
-            from grasp_cert.model.rehearsal import fitted  # MuJoCo, which our own scenes spare
-
-            scene = fitted(scene)
-        self._gate = Gate(scene.hand(), declare(self, scene.gate_settings(), self._configure))
-        self._run: str | None = None  # of the actuators; None until the hand's position is known
-        self._search_until = time.monotonic() + SEARCH_TIME
-        self._sent: Floats = np.empty(0)
-        self._received = -math.inf  # when the last command known to have arrived was sent
-        self._troubled_at = -math.inf
-        self._told: GateState | None = None
-        self._state_at = self._sent_at = self._told_at = self._stepped_at = -math.inf
+        gate = gate_for(load_scene(declare(self, SceneChoice()).scene))
+        gate.settings = declare(self, gate.settings, self._configure)
+        self._link = GateLink(gate, time.monotonic())
+        self._stepped_at = -math.inf
         self._commands = self.create_publisher(JointState, "tendon_command", 1)
         self._states = self.create_publisher(DiagnosticArray, "gripper_state", LATCHED)
-        latch = StopLatch(
-            self, lambda stopped: self._gate.stop() if stopped else self._gate.resume()
-        )
-        self.offer("grasp", lambda: self._when_armed(self._gate.grasp))
-        self.offer("release", self._gate.release)
-        self.offer("stop", lambda: latch.announce(True))
-        self.offer("resume", lambda: latch.announce(False))
+        latch = join_stop(self, lambda stopped: gate.stop() if stopped else gate.resume())
+        self.offer("grasp", self._link.grasp)
+        self.offer("release", gate.release)
+        self.offer("stop", lambda: latch.set(True))
+        self.offer("resume", lambda: latch.set(False))
         self.feed(JointState, "hand_goal", self._on_goal, depth=8)
         self.feed(JointState, "tendon_state", self._on_tendon_state)
         report_drops(self, self.feed(DiagnosticArray, "grasp_certificate", self._on_certificate))
         self.every(TICK, self._step_if_idle)
 
     def _configure(self, settings: GateSettings) -> None:
-        self._gate.settings = settings
+        self._link.gate.settings = settings
 
     def _on_goal(self, message: JointState) -> None:
-        self._when_armed(lambda: self._gate.set_goal(named_positions(message)))
-
-    def _when_armed(self, request: Callable[[], None]) -> None:
-        if self._run == DISARMED:
-            raise GraspCertError(NOT_ARMED.reason)
-        request()
+        self._link.set_goal(named_positions(message))
 
     def _on_tendon_state(self, message: JointState) -> None:
-        self._state_at = time.monotonic()
-        run, _, receipt = message.header.frame_id.partition("/")
-        if run != self._run:
-            hand = self._gate.hand
-            commands = updated_commands(message, hand.actuator_names, hand.open)
-            self._gate.start_from(commands, keep_task=not self._run)
-            self._run, self._sent = run, hand.commands(hand.flexion(commands))
-        if receipt.isdecimal() and int(receipt) <= 1000 * self._state_at:
-            self._received = int(receipt) / 1000
+        label = Label.parse(message.header.frame_id)
+        self._link.hear_actuators(label, named_positions(message), time.monotonic())
 
     def _on_certificate(self, message: DiagnosticArray) -> None:
         now = time.monotonic()
-        self._gate.observe(decode_certificate(message), now)
+        self._link.gate.observe(decode_certificate(message), now)
         self._step(now)
 
     def _step_if_idle(self) -> None:
@@ -102,46 +61,15 @@ class GripperNode(LoopNode):
             self._step(now)
 
     def _step(self, now: float) -> None:
+        link = self._link
         self._stepped_at = now
-        if self._run is None:
-            if now < self._search_until or self.count_publishers("tendon_state"):
-                self._tell(WAITING, now)
-                return
-            self._run = ""
-        if self._run == DISARMED:
-            self._tell(NOT_ARMED, now)
-        elif trouble := self._link_trouble(now):
-            self._send(self._sent, now)
-            self._tell(
-                GateState("stopped", "frozen until resume") if self._gate.stopped else trouble, now
-            )
-        else:
-            self._send(self._gate.step(now), now)
-            self._tell(self._gate.state, now)
-
-    def _link_trouble(self, now: float) -> GateState | None:
-        """Steps that never arrive add no force, so the gate would pile them up into one leap."""
-        settings = self._gate.settings
-        if not self._run:
-            return None
-        if now - self._state_at > settings.timeout:
-            self._troubled_at = now
-            return CUT_OFF
-        if self._run.startswith("run_") and now - self._received > settings.timeout + 2 * REPEAT:
-            self._troubled_at = now
-        # What was held up has yet to show in a certificate.
-        return UNHEARD if now - self._troubled_at < settings.latency else None
-
-    def _send(self, commands: Floats, now: float) -> None:
-        if now - self._sent_at >= REPEAT or commands.tobytes() != self._sent.tobytes():
-            self._sent, self._sent_at = commands, now
-            header = header_now(self, f"{self._run}/{int(1000 * now)}")
-            self._commands.publish(joint_message(header, self._gate.hand.actuator_names, commands))
-
-    def _tell(self, state: GateState, now: float) -> None:
-        if now - self._told_at >= (STATE_REPEAT if state == self._told else STATE_GAP):
-            self._told, self._told_at = state, now
-            self._states.publish(gate_state_message(self, state))
+        actuators_exist = link.is_searching and self.count_publishers("tendon_state") > 0
+        if command := link.step(now, actuators_exist):
+            header = self.header(str(command.label))
+            names = link.gate.hand.actuator_names
+            self._commands.publish(joint_message(header, names, command.positions))
+        if state := link.state_to_tell(now):
+            self._states.publish(self.status(gate_status(state)))
 
 
 create = GripperNode

@@ -2,7 +2,6 @@
 
 import time
 
-import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PoseStamped, WrenchStamped
 from rosgraph_msgs.msg import Clock
@@ -10,14 +9,16 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.ros.health import Health, report_health
+from grasp_cert.core.health import Health, Level
+from grasp_cert.ros.health import report_health
 from grasp_cert.ros.loop import LoopNode
-from grasp_cert.ros.messages import ERROR, OK, joint_message, pose_message, stamp_at, wrench_values
+from grasp_cert.sim.pace import Pace
 from grasp_cert.sim.simulator import Simulator
+from grasp_cert.wire.decode import wrench_values
+from grasp_cert.wire.encode import joint_message, pose_message, stamp_at
 
-LONGEST_CATCH_UP = 0.03  # s; the gate's forecast cannot allow for a later hand than that
-LARGEST_LOAD = 1e4  # N or N m
-POSE_PERIOD, STAND_PERIOD = 0.01, 0.1  # s
+POSE_PERIOD = 0.01  # s
+STAND_PERIOD = 0.1  # s
 
 
 class PhysicsNode(LoopNode):
@@ -29,8 +30,7 @@ class PhysicsNode(LoopNode):
         self.stamp = Time()
         sim.step(self.period)  # compiles the contact reader
         self._fault = ""
-        self._ticks = self._skipped = 0
-        self._started: float | None = None
+        self._pace = Pace(self.period)
         self._loads = self.feed(WrenchStamped, "disturbance", self._on_disturbance, wake=False)
         self._joints = self.create_publisher(JointState, "joint_states", 10)
         self._poses = self.create_publisher(PoseStamped, "object_pose", 10)
@@ -57,26 +57,16 @@ class PhysicsNode(LoopNode):
         self._fault = ""
 
     def _on_disturbance(self, message: WrenchStamped) -> None:
-        load = np.array(wrench_values(message))
-        if np.abs(load).max() <= LARGEST_LOAD:
-            self.sim.disturbance = load
-        else:
-            raise GraspCertError(f"each part must be finite and within {LARGEST_LOAD:g}")
+        self.sim.disturb(wrench_values(message))
 
     def _catch_up(self) -> None:
         """Take the steps that the wall clock has made due. Stamps stay evenly spaced."""
         now = time.monotonic()
-        if self._started is None:
-            self._started = now - self.period / 2
-        due = int((now - self._started) / self.period) + 1
-        if (late := due - self._ticks) * self.period > max(LONGEST_CATCH_UP, self.period):
-            self._skipped += late - 1
-            self._ticks = due - 1
-        epoch = 0 if self._own_clock else time.time_ns() - round((now - self._started) * 1e9)
+        ticks = self._pace.due(now)
+        epoch = 0 if self._own_clock else time.time_ns() - round((now - self._pace.started) * 1e9)
         self._loads.drain()
-        while self._ticks < due:
-            self.stamp = stamp_at(epoch + round(self._ticks * self.period * 1e9))
-            self._ticks += 1
+        for tick in ticks:
+            self.stamp = stamp_at(epoch + round(tick * self.period * 1e9))
             try:
                 if not self._fault:
                     self.advance()
@@ -94,7 +84,8 @@ class PhysicsNode(LoopNode):
         )
 
     def _publish_stand(self) -> None:
-        data, stand = self.sim.data, self.sim.parts.stand
+        data = self.sim.data
+        stand = self.sim.parts.stand
         self._stands.publish(
             pose_message(
                 Header(stamp=self.stamp, frame_id="world"),
@@ -104,5 +95,7 @@ class PhysicsNode(LoopNode):
         )
 
     def _health(self) -> Health:
-        counts = {"handled": self._ticks - self._skipped, "dropped": self._skipped}
-        return (ERROR, self._fault, counts) if self._fault else (OK, "running", counts)
+        counts = {"handled": self._pace.taken, "dropped": self._pace.skipped}
+        if self._fault:
+            return Health(Level.ERROR, self._fault, counts)
+        return Health(Level.OK, "running", counts)

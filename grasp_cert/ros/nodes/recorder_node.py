@@ -30,7 +30,8 @@ TOPICS = {
     "object_pose": PoseStamped,
     "disturbance": WrenchStamped,
 }
-PERIOD, CHECKPOINT = 0.05, 1.0  # s
+PERIOD = 0.05  # s
+CHECKPOINT = 1.0  # s
 BACKLOG = 1000  # messages on each topic
 SETTINGS = [name for name, _, _ in CertificateSettings.specs()]
 
@@ -66,7 +67,7 @@ class RecorderNode(LoopNode):
         self._recording.checkpoint()
 
     def _gather(self) -> None:
-        """Undecoded, in the order of arrival."""
+        """Write the waiting messages, undecoded and in the order of their arrival."""
         batch = []
         for name, source in self._sources.items():
             while taken := source.handle.take_message(source.msg_type, True):

@@ -15,35 +15,34 @@ from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState, PointCloud2
 from std_srvs.srv import Trigger
 
-from grasp_cert.control.gate import GateState
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.certificate import unknown
 from grasp_cert.core.contacts import OBJECT_FRAME, Contacts
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.gate_state import Action, GateState
+from grasp_cert.core.latest import Latest
 from grasp_cert.files.scene import load_scene
 from grasp_cert.ros.loop import LATCHED, LoopNode
-from grasp_cert.ros.messages import (
-    decode_certificate,
-    decode_gate_state,
-    header_now,
-    joint_message,
-    named_positions,
-    pose_values,
-    updated_commands,
-    wrench_message,
-)
 from grasp_cert.ros.node_settings import ViewNodeSettings
 from grasp_cert.ros.parameters import declare
-from grasp_cert.ros.stop_latch import StopLatch
+from grasp_cert.ros.stop_topic import join_stop
 from grasp_cert.view.glyphs import contact_lines
 from grasp_cert.view.terminal import CLEAR_LINE
 from grasp_cert.wire.cloud import decode_cloud
+from grasp_cert.wire.decode import (
+    decode_certificate,
+    decode_gate_state,
+    named_positions,
+    pose_values,
+)
+from grasp_cert.wire.encode import joint_message, wrench_message
 
-PERIOD, IDLE_PERIOD = 1 / 15, 0.5  # s between frames, with and without a browser
+PERIOD = 1 / 15  # s between frames
+IDLE_PERIOD = 0.5  # s between frames while no browser is connected
 STALE = 0.7  # s
 NICENESS = 10
 NO_TURN = np.array([0.0, 0, 0, 1, 0, 0, 0])
-SILENT = Certificate(verdict=Verdict.UNKNOWN, reason="no certificate is arriving", basis="")
+SILENT = unknown("no certificate is arriving", basis="")
 WATCHED = {
     "grasp_certificate": DiagnosticArray,
     "contact_wrenches": PointCloud2,
@@ -64,16 +63,17 @@ class ViewNode(LoopNode):
 
         own = declare(self, ViewNodeSettings())
         scene = load_scene(own.scene)
-        self._hand, self._mu = scene.hand(), scene.certificate_settings().mu
-        self._latest: dict[str, tuple[float, Any]] = {}
-        self._gate = GateState("waiting", "nothing heard yet")
+        self._hand = scene.hand()
+        self._mu = scene.certificate_settings().mu
+        self._latest = {topic: Latest[Any](STALE) for topic in WATCHED}
+        self._gate = GateState(Action.WAITING, "nothing heard yet")
         self._drawn_at = -math.inf
         self._watched = [
             self.feed(kind, topic, self._keeper(topic), wake=False)
             for topic, kind in WATCHED.items()
         ]
         self.listen(DiagnosticArray, "gripper_state", self._on_state, LATCHED)
-        self._latch = StopLatch(self, lambda _: None)
+        self._latch = join_stop(self)
         self._loads = self.create_publisher(WrenchStamped, "disturbance", 1)
         self._goals = self.create_publisher(JointState, "hand_goal", 10)
         self._triggers = {
@@ -96,16 +96,16 @@ class ViewNode(LoopNode):
 
     def set_stopped(self, stopped: bool) -> None:
         with self.lock:
-            self._latch.announce(stopped)
+            self._latch.set(stopped)
 
     def call(self, service: str) -> None:
         self._triggers[service].call_async(Trigger.Request())
 
     def set_load(self, wrench: Floats) -> None:
-        self._loads.publish(wrench_message(header_now(self, "world"), wrench))
+        self._loads.publish(wrench_message(self.header("world"), wrench))
 
     def set_finger(self, name: str, flexion: float) -> None:
-        self._goals.publish(joint_message(header_now(self), [name], np.array([flexion])))
+        self._goals.publish(joint_message(self.header(), [name], np.array([flexion])))
 
     def set_gate(self, on: bool) -> None:
         self._set("gripper_node", "gate", on)
@@ -119,7 +119,7 @@ class ViewNode(LoopNode):
         )
 
     def _keeper(self, topic: str) -> Any:
-        return lambda message: self._latest.update({topic: (time.monotonic(), message)})
+        return lambda message: self._latest[topic].put(message, time.monotonic())
 
     def _on_state(self, message: DiagnosticArray) -> None:
         self._gate = decode_gate_state(message)
@@ -132,7 +132,7 @@ class ViewNode(LoopNode):
         for feed in self._watched:
             feed.drain()
         fresh = {
-            topic: message for topic, (at, message) in self._latest.items() if now - at < STALE
+            topic: message for topic, latest in self._latest.items() if (message := latest.get(now))
         }
         certificate = (
             decode_certificate(fresh["grasp_certificate"])
@@ -150,11 +150,11 @@ class ViewNode(LoopNode):
             self._stage.pose_joints(named_positions(fresh["joint_states"]))
         elif "tendon_state" in fresh:
             self._stage.pose_by_commands(
-                updated_commands(fresh["tendon_state"], self._hand.actuator_names, self._hand.open),
+                self._hand.updated(self._hand.open, named_positions(fresh["tendon_state"])),
                 PERIOD,
             )
         placed, stand = (
-            pose_values(fresh[topic]) if topic in fresh else None
+            np.array(pose_values(fresh[topic])) if topic in fresh else None
             for topic in ("object_pose", "stand_pose")
         )
         self._stage.draw(placed, stand)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from grasp_cert.design.from_file import grasp_of
 from grasp_cert.design.grasp import Grasp
 from grasp_cert.design.roll import Rolling, analyse_roll
 from grasp_cert.design.shapes import Solid
@@ -39,7 +40,7 @@ def _toward_centre(
         }
         for ray in directions
     ]
-    return GraspFile.model_validate({"torque_length": length, "contacts": contacts}).grasp()
+    return grasp_of(GraspFile.model_validate({"torque_length": length, "contacts": contacts}))
 
 
 def _cube(count: int, mu_torsion: float = 0.0) -> Grasp:
@@ -72,7 +73,8 @@ def exact_quality(axes: Any) -> Finding:
 
 
 def soft_fingers(axes: Any) -> Finding:
-    theirs, ours = [], []
+    theirs = []
+    ours = []
     for count in CUBE_GRASPS:
         grasp = _cube(count)
         twists = np.c_[np.zeros((count, 3)), grasp.normals * 0.003 / grasp.torque_length]
@@ -103,7 +105,8 @@ def _roll_both_ways(semi_axes: tuple[float, float], fingers: int) -> tuple[Any, 
     turns = 2 * np.pi * np.arange(fingers) / fingers
     grasp = _toward_centre(np.c_[np.cos(turns), np.sin(turns)].tolist(), 0.02, 0.5, 0.03)
     rolling = Rolling(grasp, Solid.of("ellipse", np.array(semi_axes) / 1000, np.zeros(3)))
-    angles, aimed = np.linspace(0, 90, 181), []
+    angles = np.linspace(0, 90, 181)
+    aimed = []
     for rolled in map(rolling.at, np.radians(angles)):
         inward = -rolled.positions / np.linalg.norm(rolled.positions, axis=1, keepdims=True)
         aimed.append(replace(rolled, normals=inward).quality().value / EDGE_LENGTH)
@@ -153,7 +156,9 @@ def rolling_quality(axes: Any) -> Finding:
 
 
 def patch_trade_off(axes: Any) -> Finding:
-    pad, task, budget = Pad(0.012, 0.8e6), 0.0401, 0.0185
+    pad = Pad(0.012, 0.8e6)
+    task = 0.0401
+    budget = 0.0185
     pinch = _toward_centre([[1, 0, 0], [-1, 0, 0]], 0.022, 1.0, 0.06)
     rows = [
         Row(

@@ -5,13 +5,15 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from grasp_cert.control.controller import Controller
 from grasp_cert.files.scene import load_scene
+from grasp_cert.sim.sensors import TICK
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force
-from grasp_cert.studies.lockstep import TICK, Lockstep
+from grasp_cert.studies.lockstep import Lockstep
+from grasp_cert.studies.margin_gate import MarginController
 from grasp_cert.studies.paper.finding import Finding, Row
 from grasp_cert.studies.ramp import ramp
-from grasp_cert.studies.trial import as_margin_gate
 
 SOFT_PADS = (-15000.0, -60.0)  # solref: springy, about 2 N/mm
 DELAY = 0.01  # s
@@ -21,12 +23,9 @@ TORQUE_LENGTH = 0.022  # m, the block's half-width
 
 
 def _holding(controller: str) -> Lockstep:
-    loop = Lockstep(load_scene("pinch"), DELAY)
-    loop.gate.settings = loop.gate.settings.updated({"gate": controller != "fixed grip"})
-    if controller == "m_c gate":
-        loop.restate = lambda certificate: as_margin_gate(
-            certificate, loop.sensed, loop.gate.settings.target_load
-        )
+    scene = load_scene("pinch").with_settings(gate={"gate": controller != "fixed grip"})
+    kind = MarginController if controller == "m_c gate" else Controller
+    loop = Lockstep(scene, DELAY, controller=kind(scene))
     loop.grasp()
     return loop
 
@@ -71,7 +70,8 @@ def envelope(axes: Any) -> Finding:
     axes.set(
         yticks=range(6), yticklabels=DIRECTIONS, xlabel="load at failure, N (torques over 22 mm)"
     )
-    fixed, gated = held["fixed grip"], held["our gate"]
+    fixed = held["fixed grip"]
+    gated = held["our gate"]
     rows = [
         Row(f"Failure load, {name}", "", f"{fixed[k]:.2f} N fixed", f"{gated[k]:.2f} N gated")
         for k, name in enumerate(DIRECTIONS)
@@ -98,25 +98,24 @@ def envelope(axes: Any) -> Finding:
 
 
 def blind_spot(axes: Any) -> Finding:
-    stored, reported, snapped, gentle = {}, {}, {}, {}
+    stored = {}
+    reported = {}
+    snapped = {}
+    gentle = {}
     for name, budget in (("naive", 1.0), ("aware", 0.01)):
-        scene = load_scene("pinch")
-        scene = scene.model_copy(
-            update={"certificate": scene.certificate | {"energy_budget": budget}}
-        )
+        scene = load_scene("pinch").with_settings(certificate={"energy_budget": budget})
         loop = Lockstep(scene, DELAY)
         loop.sim.model.opt.enableflags |= int(mujoco.mjtEnableBit.mjENBL_ENERGY)
-        loop.sim.model.geom_solref[:], loop.sim.model.geom_solimp[:, :2] = SOFT_PADS, 0.9
-        loop.gate.set_goal(dict.fromkeys(scene.fingers, 1.0))
+        loop.sim.model.geom_solref[:] = SOFT_PADS
+        loop.sim.model.geom_solimp[:, :2] = 0.9
+        loop.controller.set_goal(dict.fromkeys(scene.fingers, 1.0))
         loop.run(3.0, lambda loop=loop: loop.certificate.grip_force > 0)  # type: ignore[misc]
         at_touch = loop.sim.data.energy[0]
         loop.run(3.0)
-        stored[name], reported[name] = (
-            loop.certificate.stored_energy,
-            loop.sim.data.energy[0] - at_touch,
-        )
+        stored[name] = loop.certificate.stored_energy
+        reported[name] = loop.sim.data.energy[0] - at_touch
         snapped[name] = _recoil(loop.sim.copy(), _cut_tendons)
-        loop.gate.release()
+        loop.controller.release()
         gentle[name] = _recoil(loop.sim, lambda _, loop=loop: loop.tick())
     for offset, (label, values) in enumerate(
         {

@@ -13,7 +13,10 @@ from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import Contacts
 from grasp_cert.studies.paper.finding import Finding, Row
 
-SIDE, YOUNG, SQUEEZE, SQUEEZE_TIME = 0.045, 5e4, 0.006, 1.5  # m, Pa, m, s
+SIDE = 0.045  # m
+YOUNG = 5e4  # Pa
+SQUEEZE = 0.006  # m
+SQUEEZE_TIME = 1.5  # s
 # Stiff contacts with priority, or they would take much of the work themselves.
 BLOCK = f"""
 <mujoco>
@@ -28,8 +31,12 @@ BLOCK = f"""
   </worldbody>
 </mujoco>"""
 
-RELAXED, MAXWELL, TAU = 2000.0, 6000.0, 0.2  # N/m, N/m, s
-DEPTH, LOADING, STEP = 0.005, 0.022, 0.0005  # m, s, s
+RELAXED = 2000.0  # N/m
+MAXWELL = 6000.0  # N/m
+TAU = 0.2  # s
+DEPTH = 0.005  # m
+LOADING = 0.022  # s
+STEP = 0.0005  # s
 
 
 def flex_block(axes: Any) -> Finding:
@@ -38,8 +45,10 @@ def flex_block(axes: Any) -> Finding:
         mujoco.mjtIntegrator, "mjINT_DISCRETE", None
     ):  # MuJoCo 4's elasticity needs it
         model.opt.integrator = discrete
-    data, certifier = mujoco.MjData(model), Certifier(CertificateSettings(deformable=True))
-    top, trace = data.mocap_pos[0, 2], []
+    data = mujoco.MjData(model)
+    certifier = Certifier(CertificateSettings(deformable=True))
+    top = data.mocap_pos[0, 2]
+    trace = []
     for squeezed in np.linspace(0, SQUEEZE, round(SQUEEZE_TIME / model.opt.timestep / 5)):
         data.mocap_pos[0, 2] = top - squeezed
         mujoco.mj_step(model, data, 5)
@@ -81,7 +90,8 @@ def flex_block(axes: Any) -> Finding:
 
 def _plate_contacts(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Contacts, float]:
     """The contacts, with a plate for each finger, and the upper plate's force."""
-    found, wrench = data.contact, np.zeros(6)
+    found = data.contact
+    wrench = np.zeros(6)
     pressing = np.zeros(data.ncon)
     for index in range(data.ncon):
         mujoco.mj_contactForce(model, data, index, wrench)
@@ -101,7 +111,8 @@ def _plate_contacts(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Contact
 
 def solid_history(depths: Floats) -> tuple[Floats, Floats]:
     """Force and true stored energy of the Standard Linear Solid, for depths a `STEP` apart."""
-    arm, decay = np.zeros(len(depths)), math.exp(-STEP / TAU)
+    arm = np.zeros(len(depths))
+    decay = math.exp(-STEP / TAU)
     for k in range(1, len(depths)):
         arm[k] = arm[k - 1] * decay + (depths[k] - depths[k - 1]) * TAU / STEP * (1 - decay)
     return RELAXED * depths + MAXWELL * arm, (RELAXED * depths**2 + MAXWELL * arm**2) / 2
@@ -159,7 +170,8 @@ def viscoelastic_credit(axes: Any) -> Finding:
         )
     ]
     rates = np.logspace(-2, 2, 401)
-    storage, loss = RELAXED + MAXWELL * rates**2 / (1 + rates**2), MAXWELL * rates / (1 + rates**2)
+    storage = RELAXED + MAXWELL * rates**2 / (1 + rates**2)
+    loss = MAXWELL * rates / (1 + rates**2)
     eaten = np.pi / 4 * loss / (storage / 2 + np.pi / 4 * loss)  # of the work of a quarter cycle
     rows += [
         Row(

@@ -14,9 +14,9 @@ WIDE = dict.fromkeys(range(8), (400, 2450))
 
 def armed(travel, hold_time=1.0):
     bench = ArduinoBench(hold_time)
-    run(bench, 0.1, bench.backend.poll)
-    bench.backend.arm(travel)
-    run(bench, 0.03, bench.backend.poll)
+    run(bench, 0.1, bench.pulser.poll)
+    bench.pulser.arm(travel)
+    run(bench, 0.03, bench.pulser.poll)
     return bench
 
 
@@ -38,9 +38,9 @@ def test_pulses_are_within_two_microseconds_while_commands_stream():
     bench, rng = armed(WIDE), np.random.default_rng(0)
     for widths in [np.full(8, 400), np.full(8, 2450), *rng.integers(400, 2451, (30, 8))]:
         commanded = dict(enumerate(widths.tolist()))
-        run(bench, 0.03, lambda _, commanded=commanded: bench.backend.write(commanded))
+        run(bench, 0.03, lambda _, commanded=commanded: bench.pulser.write(commanded))
         bench.pulses = []
-        run(bench, 0.06, lambda _, commanded=commanded: bench.backend.write(commanded))
+        run(bench, 0.06, lambda _, commanded=commanded: bench.pulser.write(commanded))
         assert len(bench.pulses) >= 23
         assert max(abs(pulse.width - commanded[pulse.channel]) for pulse in bench.pulses) <= 2
     assert np.diff([pulse.start for pulse in bench.pulses if pulse.channel == 0]) == pytest.approx(
@@ -50,25 +50,27 @@ def test_pulses_are_within_two_microseconds_while_commands_stream():
 
 def test_a_silent_host_gets_the_hold_time_and_then_limp_servos():
     bench = armed(WIDE, hold_time=2.0)
-    bench.backend.write({0: 1500})
+    bench.pulser.write({0: 1500})
     began = bench.time
     bench.wait(3.0)
     assert bench.pulses[-1].start - began == pytest.approx(2.0, abs=0.04)
     assert all(pulse.width == pytest.approx(1500, abs=2) for pulse in bench.pulses)
-    assert "let go" in bench.backend.poll(bench.time).lost
+    assert "let go" in bench.pulser.poll(bench.time).lost
 
 
 @pytest.mark.parametrize("phase", np.arange(0, 0.02, 0.0013))
 def test_the_last_pulse_is_whole(phase):
     bench = armed(WIDE)
-    bench.backend.write(dict.fromkeys(range(8), 2400))
+    bench.pulser.write(dict.fromkeys(range(8), 2400))
     bench.wait(0.05 + phase)
-    bench.backend.close()
+    bench.pulser.close()
     bench.wait(0.05)
+    before_arming_again = len(bench.pulses)
     bench.board.write(
         protocol.arm_frame(WIDE, 1.0) + protocol.pulses_frame(dict.fromkeys(range(8), 2400))
     )
     bench.wait(0.03)  # a pin left high would now end a very long pulse
+    assert 16 <= before_arming_again <= len(bench.pulses) - 8
     assert [pulse.width for pulse in bench.pulses] == pytest.approx(
         [2400] * len(bench.pulses), abs=2
     )
@@ -79,7 +81,7 @@ def test_voltages_come_back_within_a_count():
     volts = np.array([0, 0.1, 1.0, 2.5, 4.2, 5.0])
     for pin, value in enumerate(volts):
         bench.board.set_voltage(pin, value)
-    readings = [report.analog for report in run(bench, 1.0, bench.backend.poll) if report.analog]
+    readings = [report.analog for report in run(bench, 1.0, bench.pulser.poll) if report.analog]
     assert len(readings) > 90
     assert readings[-1] == pytest.approx(volts / 5 * 1023, abs=1)
 
@@ -87,8 +89,8 @@ def test_voltages_come_back_within_a_count():
 def test_the_newest_command_wins_over_a_flood():
     bench = armed(WIDE)
     for width in range(500, 2400):
-        bench.backend.write({0: width})
-    run(bench, 0.03, lambda _: bench.backend.write({0: 700}))
+        bench.pulser.write({0: width})
+    run(bench, 0.03, lambda _: bench.pulser.write({0: 700}))
     assert bench.widths() == pytest.approx({0: 700}, abs=2)
 
 

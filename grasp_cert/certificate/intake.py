@@ -1,0 +1,114 @@
+"""A cloud made fit to use: defaults filled in, normals made unit, and malformed values refused."""
+
+import math
+
+import numpy as np
+
+from grasp_cert.certificate import tuning
+from grasp_cert.certificate.survey import normal_force
+from grasp_cert.core import contacts as column
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.contacts import (
+    BASES,
+    ENVIRONMENT,
+    FIELDS,
+    MAX_CONTACTS,
+    MAX_FINGERS,
+    OPTIONAL,
+    UNLABELLED,
+    Contacts,
+)
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.wrench.vectors import norm3, vector_at
+
+LARGEST_VALUE = 1e9
+ANY_LINK = 1 << 30  # without a model, a link is only a label
+NEVER_NEGATIVE = (
+    column.MU,
+    column.MU_TORSION,
+    column.ENERGY,
+    column.FORCE_ERROR,
+    column.SLIP,
+    column.TENDON_ENERGY,
+)
+SOUND, NOT_FINITE, ZERO_NORMAL, NEGATIVE, BAD_LABEL, PULLING = range(6)
+FAULTS = {
+    NOT_FINITE: "{field} is {value:g}, not a usable number",
+    ZERO_NORMAL: "its normal has zero length",
+    NEGATIVE: "{field} is negative ({value:g})",
+    BAD_LABEL: "{field} {value:g} is not a valid index",
+    PULLING: "its force pulls on the object; normals must point into it and forces act on it",
+}
+
+
+class Intake:
+    """Completes each cloud into the same memory, so a table lasts until the next."""
+
+    def __init__(self, settings: CertificateSettings) -> None:
+        self._table = np.zeros((MAX_CONTACTS, len(FIELDS)))
+        self._defaults = {
+            "mu": settings.mu,
+            "mu_torsion": settings.mu_torsion,
+            "force_error": settings.force_error,
+            "basis": BASES.index(settings.basis),
+            "finger": UNLABELLED,
+        }
+        self._fillers: dict[frozenset[str], Floats] = {}
+
+    def complete(self, contacts: Contacts, links: int = ANY_LINK) -> Floats:
+        """The contacts with every field filled in, or an error that names the first fault."""
+        if len(contacts) > MAX_CONTACTS:
+            raise GraspCertError(
+                f"{len(contacts)} contacts are more than the limit of {MAX_CONTACTS}"
+            )
+        table = self._table[: len(contacts)]
+        fault, row, field = _complete(table, contacts.table, self._filler(contacts.given), links)
+        if fault != SOUND:
+            cause = FAULTS[fault].format(field=FIELDS[field], value=table[row, field])
+            raise GraspCertError(f"contact {row}: {cause}")
+        return table
+
+    def _filler(self, given: frozenset[str]) -> Floats:
+        """A row with the default of each absent field, and NaN for those that are given."""
+        if given not in self._fillers:
+            absent = set(OPTIONAL) - given
+            self._fillers[given] = np.array(
+                [self._defaults.get(name, 0.0) if name in absent else math.nan for name in FIELDS]
+            )
+        return self._fillers[given]
+
+
+@kernel
+def _complete(table: Floats, given: Floats, filler: Floats, links: int) -> tuple[int, int, int]:
+    """Copy `given` into `table`. Returns the first fault, with its row and column."""
+    for index in range(len(given)):
+        row = table[index]
+        for k in range(len(row)):
+            row[k] = given[index, k] if math.isnan(filler[k]) else filler[k]
+            if not abs(row[k]) < LARGEST_VALUE:
+                return NOT_FINITE, index, k
+        for k in NEVER_NEGATIVE:
+            if row[k] < 0:
+                return NEGATIVE, index, k
+        if not _is_index(row[column.BASIS], 0, column.SIMULATED + 1):
+            return BAD_LABEL, index, column.BASIS
+        is_labelled = math.isnan(filler[column.FINGER])
+        if is_labelled and not _is_index(row[column.FINGER], ENVIRONMENT, MAX_FINGERS):
+            return BAD_LABEL, index, column.FINGER
+        if row[column.FINGER] != ENVIRONMENT and not _is_index(row[column.LINK], 0, links):
+            return BAD_LABEL, index, column.LINK
+        length = norm3(vector_at(row, column.NORMAL))
+        if length < 1e-9:
+            return ZERO_NORMAL, index, column.NORMAL
+        for k in range(column.NORMAL, column.NORMAL + 3):
+            row[k] /= length
+        if normal_force(row) < -tuning.PULL_TOLERANCE - row[column.FORCE_ERROR]:
+            return PULLING, index, column.FORCE
+    return SOUND, 0, 0
+
+
+@helper
+def _is_index(value: float, first: int, end: int) -> bool:
+    return first <= value < end and value == math.floor(value)

@@ -1,0 +1,198 @@
+"""The link between the gate and the actuators: both of its ends, and the label that they exchange.
+
+Commands and reports may be lost, late or meant for a hand that has since been reset. So each carries
+a label. Its run names one unbroken life of the actuators, and its receipt names one command.
+"""
+
+import math
+import uuid
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from grasp_cert.control.gate import FROZEN, Gate
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.gate_state import Action, GateState
+
+RUN_PREFIX = "run_"
+DISARMED = "disarmed"  # stands for the run while commands move nothing
+NO_RUN = ""  # of a gate that has found no actuators
+
+COMMAND_REPEAT = 0.02  # s after which an unchanged command is sent again
+STATE_GAP = 0.02  # s between the gate's state messages at the least
+STATE_REPEAT = 0.5  # s; the actuators may have said meanwhile that the gate is silent
+SEARCH_TIME = 2.0  # s to look for actuators before taking the hand to be open
+GATE_SILENCE = 0.07  # s without a command, after which the actuators speak for the gate
+SILENCE_REPEAT = 0.25  # s between their reports of that
+
+WAITING = GateState(
+    Action.WAITING, "for the sim or the bridge to say on tendon_state where the hand is"
+)
+NOT_ARMED = GateState(
+    Action.DISARMED, "the servos are not armed; call resume, and see /diagnostics"
+)
+CUT_OFF = GateState(
+    Action.STALE, "holding: the sim or the bridge has fallen silent on tendon_state"
+)
+UNHEARD = GateState(Action.STALE, "holding: commands are not reaching the sim or the bridge")
+GATE_GONE = GateState(Action.STALE, "holding: the gate has fallen silent on tendon_command")
+
+
+class Label(NamedTuple):
+    """As text it is RUN/RECEIPT. A gate's receipt is its own clock, in whole milliseconds."""
+
+    run: str
+    receipt: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Label":
+        run, _, receipt = text.partition("/")
+        return cls(run, receipt)
+
+    def __str__(self) -> str:
+        return f"{self.run}/{self.receipt}"
+
+
+class Command(NamedTuple):
+    label: Label
+    positions: Floats  # for each actuator
+
+
+class GateLink:
+    """The gate's end. It steps the gate only while commands are known to arrive.
+
+    Steps that never arrive add no force, so the gate would pile them up into one leap.
+    """
+
+    def __init__(self, gate: Gate, now: float) -> None:
+        self.gate = gate
+        self._state = WAITING
+        self._run: str | None = None  # None until the hand's position is known
+        self._search_until = now + SEARCH_TIME
+        self._sent = gate.hand.open
+        self._sent_at = -math.inf
+        self._heard_at = -math.inf
+        self._received_at = -math.inf  # when the last command known to have arrived was sent
+        self._troubled_at = -math.inf
+        self._told: GateState | None = None
+        self._told_at = -math.inf
+
+    @property
+    def is_searching(self) -> bool:
+        return self._run is None
+
+    def grasp(self) -> None:
+        self._refuse_if_disarmed()
+        self.gate.grasp()
+
+    def set_goal(self, flexions: Mapping[str, float]) -> None:
+        self._refuse_if_disarmed()
+        self.gate.set_goal(flexions)
+
+    def hear_actuators(self, label: Label, in_force: Mapping[str, float], now: float) -> None:
+        """Take a report of the commands in force. A new run restarts the gate from them."""
+        self._heard_at = now
+        if label.run != self._run:
+            hand = self.gate.hand
+            commands = hand.updated(hand.open, in_force)
+            self.gate.start_from(commands, repeat_request=not self._run)
+            self._run = label.run
+            self._sent = hand.commands(hand.flexion(commands))
+        if label.receipt.isdecimal() and int(label.receipt) <= 1000 * now:
+            self._received_at = int(label.receipt) / 1000
+
+    def step(self, now: float, actuators_exist: bool = False) -> Command | None:
+        """The command to send now, if there is one.
+
+        While `actuators_exist`, the search for them goes on until they have been heard.
+        """
+        if self._run is None and now >= self._search_until and not actuators_exist:
+            self._run = NO_RUN
+        if self._run is None or self._run == DISARMED:
+            self._wait(WAITING if self._run is None else NOT_ARMED, now)
+            return None
+        commands = self._sent
+        if trouble := self._trouble(now):
+            self._wait(GateState(Action.STOPPED, FROZEN) if self.gate.stopped else trouble, now)
+        else:
+            commands = self.gate.step(now)
+            self._state = self.gate.state
+        if now - self._sent_at < COMMAND_REPEAT and commands.tobytes() == self._sent.tobytes():
+            return None
+        self._sent = commands
+        self._sent_at = now
+        return Command(Label(self._run, str(int(1000 * now))), commands)
+
+    def state_to_tell(self, now: float) -> GateState | None:
+        """The state of the last step, if it is news or is due to be repeated."""
+        if now - self._told_at < (STATE_REPEAT if self._state == self._told else STATE_GAP):
+            return None
+        self._told = self._state
+        self._told_at = now
+        return self._state
+
+    def _refuse_if_disarmed(self) -> None:
+        if self._run == DISARMED:
+            raise GraspCertError(NOT_ARMED.reason)
+
+    def _wait(self, state: GateState, now: float) -> None:
+        self.gate.keep_time(now)
+        self._state = state._replace(outcome=self.gate.state.outcome)
+
+    def _trouble(self, now: float) -> GateState | None:
+        settings = self.gate.settings
+        if not self._run:
+            return None
+        if now - self._heard_at > settings.timeout:
+            self._troubled_at = now
+            return CUT_OFF
+        gives_receipts = self._run.startswith(RUN_PREFIX)
+        if gives_receipts and now - self._received_at > settings.timeout + 2 * COMMAND_REPEAT:
+            self._troubled_at = now
+        # What was held up has yet to show in a certificate.
+        return UNHEARD if now - self._troubled_at < settings.latency else None
+
+
+class ActuatorLink:
+    """The actuators' end, which the sim and the bridge share.
+
+    It ignores commands that name an earlier run: they were meant for a hand that is no longer
+    where the gate thinks. So it does those of a gate that has heard of no run yet, whose steps
+    may have piled up unseen. Commands that come from no gate are always obeyed.
+    """
+
+    def __init__(self) -> None:
+        self.begin_run()
+
+    def begin_run(self) -> None:
+        self.label = Label(RUN_PREFIX + uuid.uuid4().hex[:8])
+        self._gate_due = math.inf
+
+    def set_armed(self, armed: bool) -> None:
+        """Each arming begins a new run."""
+        if armed and self.label.run == DISARMED:
+            self.begin_run()
+        elif not armed:
+            self.label = self.label._replace(run=DISARMED)
+
+    def accepts(self, label: Label) -> bool:
+        is_from_a_gate = label.run.startswith(RUN_PREFIX) or (
+            label.run == NO_RUN and label.receipt.isdecimal()
+        )
+        return label.run == self.label.run or not is_from_a_gate
+
+    def acknowledge(self, label: Label, now: float) -> None:
+        """Echo the receipt of a command that is now in force."""
+        if label.receipt:
+            self.label = Label(self.label.run, label.receipt)
+            self._gate_due = now + GATE_SILENCE
+
+    def gate_is_overdue(self, now: float) -> bool:
+        return self.label.run != DISARMED and now > self._gate_due
+
+    def state_to_tell(self, now: float) -> GateState | None:
+        """What to say in the place of a gate whose commands have stopped, if it is time to."""
+        if not self.gate_is_overdue(now):
+            return None
+        self._gate_due = now + SILENCE_REPEAT
+        return GATE_GONE

@@ -1,0 +1,46 @@
+"""Every tuned constant that shapes the gate's motion, with its unit and its reason.
+
+What a user may need to change is a setting instead; see core/gate_settings.py.
+"""
+
+# Any motion
+
+LONGEST_STEP = 0.02  # s; a late tick does not earn a larger step
+STILL = 1e-6  # flexion; a smaller step is rounding
+SETTLE_TIME = 0.15  # s that the fingers take to catch up with their last command
+TOUCH = 0.1  # N; a finger that presses less is free
+FREE_CLOSING = 0.5  # share of max_speed; any faster, a finger trails by more than the latency
+SERVO_FRAME = 0.02  # s between a hobby servo's pulses, which is the step that recoil is counted for
+
+# Closing
+
+OWN_SHARE = 0.5  # of the force that a finger lacks; the opposing finger supplies the rest
+CREEP = 0.03  # share of the grip force; the least that a finger aims to add, to pass a deadband
+OVERSHOOT = 0.15  # share of the grip force; a finger that lands harder backs off
+SEATING_TIME = 0.6  # s; long enough for the seating squeeze to reach its depth and settle
+
+# Holding
+
+LARGEST_SCALE = 3.0  # times the present grip; one wild load factor cannot ask for more
+PUSHING = 0.001  # m further in than another finger, at which one is only pushing the object along
+RELAX_BELOW = 0.8  # share of the target load factor; the gap keeps the grip from hunting
+RELAX_DELAY = 0.3  # s after the last tightening, for the same reason
+LOSS_TIME = 0.15  # s without contact that ends a hold; contacts of a rattling object return sooner
+
+# Keeping within the limits
+
+USABLE = 0.96  # share of each limit that commands may use; the rest is for deadband and noise
+BACK_OFF_ABOVE = 0.98  # share of a limit at which the grip loosens, if the reserve allows
+PEAK_MEMORY = 1.0  # s that a peak force counts for, because sliding contacts rattle
+
+# Leaving room for the load
+
+SHARE_SMOOTHING = 0.02  # s, against noise in the fingers' forces
+SHARE_SETTLING = 0.2  # s after closing in which the fingers' resting shares are learnt
+SHARE_DRIFT = 10.0  # s over which those follow a lasting change
+FAILURE_FACTOR = 2.2  # load factor up to which the load may grow, counting the tightening to come
+LEAST_GROWTH = 0.7  # share by which the load may grow even near failure
+LEAST_FACTOR = 0.25  # load factor below which a finger's extra force is mostly noise
+RISE_HORIZON = 0.15  # s for which a finger that the load presses ever harder is taken to go on so
+RISE_FAST = 0.008  # s; the shorter time constant of that rise
+RISE_SLOW = 0.03  # s; the longer one

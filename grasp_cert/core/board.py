@@ -1,0 +1,7 @@
+"""The Arduino sketch's fixed limits, which the hand file and the wire protocol both keep to."""
+
+CHANNELS = 8  # servos
+ANALOG_PINS = 6
+FULL_SCALE = 1023  # counts
+SHORTEST_PULSE = 400  # µs
+LONGEST_PULSE = 2450  # µs

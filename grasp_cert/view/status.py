@@ -1,0 +1,30 @@
+"""The certificate and the gate in one line of text."""
+
+import numpy as np
+
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.gate_state import GateState
+from grasp_cert.studies.demo_script import DemoScript
+
+TWIN_WARNING = "\nThis verdict is about the simulated object. It says nothing about the real one."
+
+
+def demo_line(script: DemoScript) -> str:
+    pull = np.linalg.norm(script.pull)
+    return f"{script.phase:9} pull {pull:4.1f} N  {_numbers(script.certificate, script.gate)}"
+
+
+def hand_line(certificate: Certificate, gate: GateState) -> str:
+    """For a hand that a person drives."""
+    warning = TWIN_WARNING if certificate.basis == "simulated" else ""
+    return f"{_numbers(certificate, gate)}: {gate.reason}{warning}"
+
+
+def _numbers(certificate: Certificate, gate: GateState) -> str:
+    if certificate.verdict is Verdict.UNKNOWN:
+        return f"unknown: {certificate.reason}  gate: {gate.action}"
+    return (
+        f"{certificate.verdict.value:12} ({certificate.basis})  grip {certificate.grip_force:4.1f} N  "
+        f"load {min(certificate.load_factor, 9.99):4.0%}  {1000 * certificate.stored_energy:3.0f} mJ  "
+        f"Q {certificate.quality:.3f}  {gate.action}"
+    )

@@ -1,0 +1,112 @@
+"""Standard messages as our objects. Any object with a message's fields will do, live or recorded."""
+
+import math
+from dataclasses import fields
+from typing import Any
+
+from grasp_cert.core.certificate import Certificate, Limit, Verdict, unknown
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.gate_state import Action, GateState, Outcome
+
+FORCE_PREFIX = "force/"
+ADVANCE_PREFIX = "advance/"
+# Keys of `grasp_certificate` that follow the fingers' values, so that the others keep their places.
+LATER_KEYS = ("limited_by",)
+# The keys before the fingers' values, each with its type.
+SCALAR_KEYS: dict[str, Any] = {
+    field.name: field.type
+    for field in fields(Certificate)
+    if field.name not in ("verdict", "finger_forces", "finger_advances", *LATER_KEYS)
+}
+
+
+def seconds(header: Any) -> float:
+    """A header's stamp."""
+    return header.stamp.sec + 1e-9 * header.stamp.nanosec
+
+
+def status_values(message: Any) -> dict[str, str]:
+    """The values of a DiagnosticArray's first status."""
+    return {pair.key: pair.value for pair in message.status[0].values}
+
+
+def pose_values(message: Any) -> tuple[float, ...]:
+    """A PoseStamped's position, then its quaternion with w first."""
+    at = message.pose.position
+    turn = message.pose.orientation
+    return at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z
+
+
+def wrench_values(message: Any) -> tuple[float, ...]:
+    """A WrenchStamped's force, then its torque."""
+    force = message.wrench.force
+    torque = message.wrench.torque
+    return force.x, force.y, force.z, torque.x, torque.y, torque.z
+
+
+def named_positions(message: Any) -> dict[str, float]:
+    """A JointState's positions by name, or an error if they do not pair up."""
+    values = message.position.tolist()
+    if len(message.name) != len(values):
+        raise GraspCertError(f"{len(message.name)} names come with {len(values)} positions")
+    positions = dict(zip(message.name, values, strict=True))
+    if len(positions) < len(values):
+        raise GraspCertError("a name is given twice")
+    if not all(map(math.isfinite, values)):
+        raise GraspCertError("a position is not finite")
+    return positions
+
+
+def decode_gate_state(message: Any) -> GateState:
+    try:
+        values = status_values(message)
+        return GateState(
+            action=Action(message.status[0].message),
+            reason=values.get("reason", ""),
+            repositioning=values.get("repositioning") == "1",
+            outcome=Outcome(values.get("outcome", "")),
+        )
+    except (IndexError, ValueError) as error:
+        raise GraspCertError(f"it is not a gate's state: {error}") from None
+
+
+def decode_certificate(message: Any) -> Certificate:
+    """The certificate in a message; `unknown` if it is not whole."""
+    try:
+        verdict = Verdict(message.status[0].message)
+        values = status_values(message)
+        if verdict is Verdict.UNKNOWN:
+            return unknown(values.get("reason", ""), values.get("basis", ""))
+        certificate = Certificate(
+            verdict=verdict,
+            finger_forces=_by_finger(values, FORCE_PREFIX),
+            finger_advances=_by_finger(values, ADVANCE_PREFIX),
+            limited_by=Limit(values.get("limited_by", "")),
+            **{
+                name: kind(int(values[name]) if kind is bool else values[name])
+                for name, kind in SCALAR_KEYS.items()
+            },
+        )
+        _check_sizes(certificate)
+    except (IndexError, KeyError, ValueError) as error:
+        return unknown(f"a certificate is malformed: {error!r}")
+    return certificate
+
+
+def _by_finger(values: dict[str, str], prefix: str) -> tuple[float, ...]:
+    return tuple(float(value) for key, value in values.items() if key.startswith(prefix))
+
+
+def _check_sizes(certificate: Certificate) -> None:
+    """The gate computes commands from these, so none may be NaN."""
+    sizes = (
+        *certificate.finger_forces,
+        certificate.grip_force,
+        certificate.crush_force,
+        certificate.stored_energy,
+        certificate.energy_budget,
+        certificate.load_factor,
+    )
+    total = sum(sizes) + sum(certificate.finger_advances) + certificate.load_rate
+    if min(sizes) < 0 or not math.isfinite(total):
+        raise ValueError("a force, energy or load is negative or not finite")

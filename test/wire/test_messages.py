@@ -1,0 +1,50 @@
+"""Our objects through real message classes and back. No node runs."""
+
+import dataclasses
+
+import pytest
+
+pytest.importorskip("sensor_msgs", reason="needs ROS 2: sensor_msgs")
+
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Header
+from support.grasps import pinch
+
+from grasp_cert import Certifier
+from grasp_cert.core.gate_state import Action, GateState, Outcome
+from grasp_cert.wire.cloud_certifier import CloudCertifier
+from grasp_cert.wire.decode import decode_certificate, decode_gate_state
+from grasp_cert.wire.encode import (
+    CertificateEncoder,
+    CloudEncoder,
+    gate_status,
+    stamp_at,
+    status_message,
+)
+from grasp_cert.wire.observer import Observer
+
+
+def test_a_certificate_and_a_gate_state_come_back_whole():
+    sent = Certifier().update(pinch(drag=(0, 1.45, 0)))
+    received = decode_certificate(CertificateEncoder(["a", "b"]).whole(sent, Header()))
+    assert received.limited_by == "friction"
+    assert received == dataclasses.replace(sent, finger_forces=(3, 3), finger_advances=(0, 0))
+    state = GateState(Action.LIMITED, "why", True, Outcome.HELD)
+    assert decode_gate_state(status_message(Header(), "gate", gate_status(state))) == state
+
+
+def test_silence_is_unknown_once_the_timeout_has_passed():
+    clouds = CloudCertifier(Certifier(), timeout=0.1)
+    assert clouds.answer(CloudEncoder().message(pinch(), stamp_at(1)), 5.0).verdict == "certified"
+    assert clouds.answer_silence(5.09) is None
+    assert clouds.answer_silence(5.11).verdict == "unknown"
+
+
+def test_joints_are_merged_by_name_and_each_goes_stale_by_itself():
+    observer = Observer()
+    observer.on_joint_states(JointState(name=["elbow", "thumb"], position=[1.0, 2.0]))
+    observer.on_joint_states(JointState(name=["index"], position=[3.0]))
+    assert observer.observe(pinch(), 1.0).joints == {"elbow": 1, "thumb": 2, "index": 3}
+    assert observer.observe(pinch(), 1.05).joints_time == 1.0
+    observer.on_joint_states(JointState(name=["elbow"], position=[4.0]))
+    assert observer.observe(pinch(), 1.2).joints == {"elbow": 4}
