@@ -11,13 +11,14 @@ from grasp_cert.certificate.certifier import Certifier
 from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.errors import GraspCertError, unknown_name
+from grasp_cert.core.gate_state import GateState
 from grasp_cert.core.observation import Observation
 from grasp_cert.files.scene import Scene, load_scene
 from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import seconds
-from grasp_cert.wire.observer import Observer
+from grasp_cert.wire.observer import SKIN_PREFIX, Observer
 
-HAND_TOPICS = ("joint_states", "tendon_state", "object_pose", "gripper_state")
+HAND_TOPICS = ("joint_states", "tendon_state", "object_pose")
 
 
 class Score(NamedTuple):
@@ -33,6 +34,7 @@ class Score(NamedTuple):
     contacts: int
     basis: str
     reason: str
+    unobserved: str  # its words, parted by spaces
 
 
 def contacts_topic(bag: Bag, wanted: str) -> str:
@@ -59,10 +61,19 @@ def contacts_topic(bag: Bag, wanted: str) -> str:
     return matches[0]
 
 
+class Scoring(NamedTuple):
+    source: str  # the topics that are read, in words
+    expected: int  # scores
+    scores: Iterator[Score]
+
+
 def score_bag(
     bag: Bag, topic: str, scene: str, changes: Mapping[str, Any], joints: bool
-) -> Iterator[Score]:
-    """A score for each cloud. Without `scene`, the bag's own record of its settings applies."""
+) -> Scoring:
+    """A score for each cloud, or each set of the skins' readings unless a `topic` is named.
+
+    Without `scene`, the bag's own record of its settings applies.
+    """
     recorded = {} if scene else bag.recorded_with
     loaded = (
         load_scene(scene or recorded["scene"])
@@ -72,43 +83,71 @@ def score_bag(
     defaults = loaded.certificate_settings() if loaded else CertificateSettings()
     settings = defaults.updated(recorded.get("certificate", {}) | dict(changes))
     hand = loaded if joints else None
+    skins = _skin_topics(bag, hand) if hand and not topic else {}
+    topics = list(skins) or [contacts_topic(bag, topic)]
     certifying = SecondCore(lambda: _scorer(settings, hand))
-    return map(Score._make, certifying.starmap(_inputs(bag, topic, follow_hand=bool(hand))))
+    inputs = _inputs(bag, topics[0], skins, follow_hand=bool(hand))
+    expected = min(bag.counts[name] for name in topics)
+    return Scoring(", ".join(topics), expected, map(Score._make, certifying.starmap(inputs)))
+
+
+def _skin_topics(bag: Bag, scene: Scene) -> dict[str, str]:
+    """The name of each of the scene's skins by its topic. Empty if the bag holds none of them."""
+    held = [topic for topic, count in bag.counts.items() if count]
+    found = {
+        name: [topic for topic in held if f"/{topic}".endswith(f"/{SKIN_PREFIX}{name}")]
+        for name in scene.skins
+    }
+    if not any(found.values()):
+        return {}
+    for name, topics in found.items():
+        if any(not bag.types[topic].endswith("MultiArray") for topic in topics):
+            raise GraspCertError(f"{SKIN_PREFIX}{name} must be one of std_msgs' MultiArray types")
+        if len(topics) != 1:
+            raise GraspCertError(
+                f"the bag must hold one topic {SKIN_PREFIX}{name}, and it holds {len(topics)}"
+            )
+    return {topics[0]: name for name, topics in found.items()}
 
 
 def _scorer(settings: CertificateSettings, scene: Scene | None) -> Callable[..., tuple[Any, ...]]:
     certifier = Certifier(settings, scene)
-    columns_of = attrgetter(*Score._fields[1:])
+    columns_of = attrgetter(*Score._fields[1:-1])
 
-    def score(time: float, seen: Observation | str, repositioning: bool) -> tuple[Any, ...]:
-        if isinstance(seen, str):
-            return time, *columns_of(certifier.unknown(seen))
-        return time, *columns_of(certifier.observe(seen, repositioning))
+    def score(time: float, seen: Observation | str, gate: GateState | None) -> tuple[Any, ...]:
+        certificate = (
+            certifier.unknown(seen) if isinstance(seen, str) else certifier.observe(seen, gate)
+        )
+        return time, *columns_of(certificate), " ".join(certificate.unobserved)
 
     return score
 
 
 def _inputs(
-    bag: Bag, topic: str, follow_hand: bool
-) -> Iterator[tuple[float, Observation | str, bool]]:
-    """For each cloud: its time, its observation or what is wrong with it, and `repositioning`."""
-    namespace = topic.rpartition("/")[0]
-    observer = Observer()
+    bag: Bag, topic: str, skins: Mapping[str, str], follow_hand: bool
+) -> Iterator[tuple[float, Observation | str, GateState | None]]:
+    """For each reading: its time, its observation or what is wrong with it, and the gate's state."""
+    namespace = topic.rpartition(f"/{SKIN_PREFIX}" if skins else "/")[0]
+    observer = Observer(list(skins.values()))
     listeners = {
         f"{namespace}/{name}": getattr(observer, f"on_{name}")
-        for name in (HAND_TOPICS if follow_hand else ())
+        for name in ("gripper_state", *(HAND_TOPICS if follow_hand else ()))
     }
     decoder = Decoder()
-    for source, recorded_at, data in bag.messages({topic, *listeners}):
+    for source, recorded_at, data in bag.messages({topic, *skins, *listeners}):
         time = 1e-9 * recorded_at
         try:
-            if source != topic:
+            if source in listeners:
                 listeners[source](decoder.message(data, bag.types[source]))
-                continue
-            cloud = decoder.cloud(data)
-            time = seconds(cloud.header) or time
-            observation = observer.observe(decode_cloud(cloud, decoder.fields), time)
-            yield time, observation, observer.repositioning
+            elif skins:
+                message = decoder.message(data, bag.types[source])
+                if observation := observer.on_skin(skins[source], message, time):
+                    yield time, observation, observer.gate
+            else:
+                cloud = decoder.cloud(data)
+                time = seconds(cloud.header) or time
+                observation = observer.observe(decode_cloud(cloud, decoder.fields), time)
+                yield time, observation, observer.gate
         except GraspCertError as error:
-            if source == topic:
-                yield time, str(error), False
+            if source not in listeners:
+                yield time, str(error), None

@@ -2,17 +2,22 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from grasp_cert.certificate.episode import Episode
+from grasp_cert.certificate.steadier import Steadier
 from grasp_cert.core.certificate import Certificate, unknown
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.contacts import ASSUMED_LOAD, MEASURED, Contacts
+from grasp_cert.core.contacts import ASSUMED_LOAD, MEASURED, WORLD_FRAME, Contacts
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.gate_state import GateState, Outcome
 from grasp_cert.core.observation import Observation
 from grasp_cert.model.hand_state import SAME_FRAME, STOP, HandState, Linkage
+from grasp_cert.sensing.repeats import RepeatWatch
+from grasp_cert.sensing.stage import SensingStage
 
 if TYPE_CHECKING:
     from grasp_cert.files.scene import Scene
@@ -28,13 +33,10 @@ class Certifier:
     def __init__(
         self, settings: CertificateSettings | None = None, scene: "Scene | None" = None
     ) -> None:
-        self._hand_model = None
-        if scene:
-            from grasp_cert.model.hand_model import HandModel  # MuJoCo, which contacts alone spare
-
-            self._hand_model = HandModel(scene)
-            settings = settings or scene.certificate_settings()
-        self.settings = settings or CertificateSettings()
+        settings = settings or (scene.certificate_settings() if scene else CertificateSettings())
+        self._stage = SensingStage(settings, scene)
+        self._gate: GateState | None = None
+        self.settings = settings
 
     @property
     def settings(self) -> CertificateSettings:
@@ -44,13 +46,23 @@ class Certifier:
     @settings.setter
     def settings(self, settings: CertificateSettings) -> None:
         self._settings = settings
-        self._episode = Episode(settings)
-        _run_every_kernel(self._episode)
+        self._stage.configure(settings)
+        self._episode = Episode(settings, self._stage.fingers)
+        _run_every_kernel(self._episode, settings)
         self.reset()
+
+    @property
+    def contacts(self) -> Contacts:
+        """What the last usable reading came to, once zeroed and gathered. It lasts until the next."""
+        contacts = self._stage.contacts
+        return replace(contacts, given=contacts.given | {"torsion", "force_error"})
 
     def reset(self) -> None:
         """Forget the grasp so far: its load trend, friction estimate and the object's strain."""
         self._episode.forget()
+        self._steadier = Steadier(self._settings)
+        self._repeats = RepeatWatch()
+        self._last = self.unknown("no reading has arrived")
 
     def update(
         self, contacts: Contacts, time: float = math.nan, joints: Mapping[str, float] | None = None
@@ -62,31 +74,46 @@ class Certifier:
         """
         return self.observe(Observation(time, contacts, joints))
 
-    def observe(self, observation: Observation, repositioning: bool = False) -> Certificate:
-        """`update` for a whole observation. `repositioning` says that the fingers move on request."""
-        hand = None
-        if self._hand_model and "link" in observation.contacts.given:
-            hand = self._hand_model.state(observation)
+    def observe(self, observation: Observation, gate: GateState | None = None) -> Certificate:
+        """`update` for a whole observation. The `gate`'s state tells what the fingers are doing."""
+        self._gate = gate
         try:
-            return self._episode.certify(
-                observation.contacts, observation.time, hand, repositioning
-            )
+            if not self._repeats.is_repeat(observation):
+                sensed = self._stage.sense(observation, gate.is_open if gate else None)
+                momentary = self._episode.certify(sensed, gate)
+                self._last = self._steadier.steady(momentary, sensed.dt)
         except GraspCertError as error:
             return self.unknown(str(error))
+        return self._last
+
+    def tare(self) -> None:
+        """Take the latest readings as those of an empty hand. It is refused during a hold."""
+        is_held = self._gate is not None and self._gate.outcome is Outcome.HELD
+        presses = not self._stage.tare.looks_empty(self._stage.contacts.table)
+        is_open = self._stage.is_open
+        may_hold = self._last.force_closure if is_open is None else not is_open
+        if is_held or (presses and may_hold):
+            raise GraspCertError("the hand is holding something; release it before a tare")
+        self._stage.tare.zero()
+        self.reset()
 
     def unknown(self, reason: str) -> Certificate:
         """The certificate for when there are no usable contacts to give."""
         return unknown(reason, self._settings.basis)
 
 
-def _run_every_kernel(episode: Episode) -> None:
+def _run_every_kernel(episode: Episode, settings: CertificateSettings) -> None:
     """So that none compiles, or loads from the disk, in the middle of a grasp."""
+    stage = SensingStage(settings.updated({"force_range": 0.0}))
     normals = np.array([[1.0, 0, 0], [-1.0, 0, 0]])
-    forces = 1e4 * (normals + [0, 0.5, 0])
     one = np.zeros((1, 1))
     linkage = Linkage(SAME_FRAME, np.array([SAME_FRAME]), np.zeros((1, STOP + 1)), one, one)
-    for time, basis in enumerate((MEASURED, ASSUMED_LOAD)):
+    for time, basis in enumerate((MEASURED, MEASURED, ASSUMED_LOAD)):
+        forces = 1e4 * time * (normals + [0, 0.5, 0])
         contacts = Contacts.from_arrays(
-            -0.02 * normals, normals, forces, mu=1, mu_torsion=0.01, basis=basis, link=0
+            -1e-4 * normals, normals, forces, frame=WORLD_FRAME, mu=1, mu_torsion=0.01, basis=basis
         )
-        episode.certify(contacts, time, HandState(time, linkage, True, None), False)
+        sensed = stage.sense(Observation(time, contacts), None)
+        episode.certify(sensed._replace(hand=HandState(time, linkage, True, None)), None)
+        if not time:
+            stage.tare.zero()

@@ -7,11 +7,13 @@ less friction than they have, so until the grasp has settled a brief slide count
 import math
 
 from grasp_cert.certificate import tuning
-from grasp_cert.certificate.survey import Survey, normal_force
+from grasp_cert.certificate.slip_signs import SlipSigns
+from grasp_cert.certificate.survey import Survey
 from grasp_cert.certificate.tick import Tick
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import OBJECT_FRAME
+from grasp_cert.sensing.rows import normal_force
 from grasp_cert.wrench.jit import kernel
 from grasp_cert.wrench.vectors import norm3, plus3, vector_at
 
@@ -19,29 +21,71 @@ ANY_SPEED = -1.0  # as a threshold, it counts every contact as sliding
 
 
 class FrictionEstimate:
-    """The share of the stated μ that this grasp has. What is learnt stays until the hand lets go."""
+    """The share of the stated μ that this grasp has. It is forgotten when the hand lets go."""
 
     def __init__(self) -> None:
+        self._learnt = 1.0
+        self._least_shown = 1.0
+        self._used = 0.0
         self._forget()
 
-    def update(self, tick: Tick, slid: float, needed: float) -> None:
-        """Contacts slide if their `slip` says so, or else if every pad `slid` (m) over the object.
+    def update(self, tick: Tick, pads_slide: bool, needed: float) -> None:
+        """Contacts slide if their `slip` says so. Without it, their points or their forces tell.
 
         `needed` is the share of the stated μ that the load takes; NaN without force closure.
         """
+        if tick.is_dropout:
+            return
         if tick.totals.contacts < 2:
             self._forget()
         elif not tick.totals.unobserved:
-            contacts = tick.contacts
-            by_position = contacts.frame == OBJECT_FRAME and "slip" not in contacts.given
-            all_slide = by_position and slid > tuning.SLIDING * tick.dt > 0
+            all_slide = "slip" not in tick.contacts.given and self._all_slide(
+                tick, pads_slide, needed
+            )
             speed = ANY_SPEED if all_slide else tuning.SLIDING
             shown, self.sliding = _friction_shown(tick.survey, tick.table, speed)
             self._learn(shown, needed, tick.dt)
+            if self.is_learnt:
+                self._recover(tick)
         if tick.repositioning:
             self._stuck_for = 0.0
 
+    @property
+    def is_learnt(self) -> bool:
+        return self._learnt < 1
+
+    def _all_slide(self, tick: Tick, pads_slide: bool, needed: float) -> bool:
+        totals = tick.totals
+        used = math.hypot(totals.friction_used, totals.twist_used) / (
+            totals.friction_limit or math.inf
+        )
+        by_forces = self._signs.update(used, totals.friction_limit, tick.dt, tick.gate_is_adjusting)
+        before = self._used  # `needed` is from the last cloud too
+        self._used = used
+        if by_forces and abs(needed - before) < tuning.AT_THE_LIMIT * before:
+            return True
+        return pads_slide and tick.contacts.frame_name == OBJECT_FRAME
+
+    def _recover(self, tick: Tick) -> None:
+        """No force lies outside its cone, so friction is at least what the contacts keep showing."""
+        shown, _ = _friction_shown(tick.survey, tick.table, ANY_SPEED)
+        if not (shown > self._learnt and tick.dt > 0):
+            self._end_recovery()
+            return
+        self._more_for += tick.dt
+        self._least_shown = min(self._least_shown, shown)
+        if self._more_for >= tuning.RECOVERY:
+            self._learnt = self._least_shown
+            self._end_recovery()
+
+    def _end_recovery(self) -> None:
+        self._more_for = 0.0
+        self._least_shown = 1.0
+
     def _forget(self) -> None:
+        self._signs = SlipSigns()
+        self._used = 0.0
+        self._end_recovery()
         self.scale = 1.0
         self.sliding = False  # the object itself, not just a contact
         self._learnt = 1.0

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from grasp_cert.certificate.body_strain import BodyStrain
 from grasp_cert.certificate.pads import PadMotion
-from grasp_cert.certificate.survey import normal_force
 from grasp_cert.certificate.tick import Tick
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate_settings import CertificateSettings
@@ -19,6 +18,7 @@ from grasp_cert.core.contacts import (
     TENDON_ENERGY,
 )
 from grasp_cert.model.hand_state import Tendons
+from grasp_cert.sensing.rows import normal_force
 from grasp_cert.wrench.jit import kernel
 
 # U / (F δ). One half bounds any convex law.
@@ -56,7 +56,7 @@ class Ledger:
         bounds = _finger_force_bounds(tick)
         tendons = (tick.hand and tick.hand.tendons) or self._tendons_from_forces(bounds)
         in_tendons = tendons.energy
-        if "tendon_energy" in given:
+        if "tendon_energy" in given and tick.totals.contacts:
             in_tendons = sum(tick.table[:, TENDON_ENERGY].tolist())
         weights = tick.finger_forces if any(tick.finger_forces) else bounds
         effort = sum(map(float.__mul__, tendons.efforts, weights)) / (sum(weights) or 1.0)

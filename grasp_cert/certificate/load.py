@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from grasp_cert.certificate import tuning
+from grasp_cert.certificate.motion import Motion, MotionGauge
 from grasp_cert.certificate.statics import follow_load, new_statics, static_load_factor
 from grasp_cert.certificate.tick import Tick
-from grasp_cert.certificate.travel import Travel
-from grasp_cert.core.certificate import Limit, LoadMethod
+from grasp_cert.core.certificate import LoadMethod
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.contacts import MAX_FINGERS
 from grasp_cert.core.filters import Trend, sample_weight
 from grasp_cert.model.hand_state import HandState
 from grasp_cert.wrench.capacity import ROWS, TOLERANCE, load_factor
@@ -26,9 +25,8 @@ class Load(NamedTuple):
     factor: float = 0.0  # share of the capacity in use
     rate: float = 0.0  # its growth at constant grip, 1/s
     method: LoadMethod = LoadMethod.CONTACTS
-    limited_by: Limit = Limit.FRICTION
-    travel: float = 0.0  # m
-    advances: tuple[float, ...] = (0.0,) * MAX_FINGERS  # m, by finger index
+    rise: float = 0.0  # what the load will surely add to the factor before a warning can be heeded
+    motion: Motion = Motion()
 
 
 class LoadGauge:
@@ -38,11 +36,10 @@ class LoadGauge:
         self._settings = settings
         self._tableau = new_tableau(ROWS)
         self._statics = new_statics()
-        self._travel = Travel()
+        self._motion = MotionGauge(settings)
         self._demand = Trend(tuning.TREND_FAST, tuning.TREND_SLOW)
-        self._prying = Trend(tuning.TREND_FAST, tuning.TREND_SLOW)
+        self._grip = Trend(tuning.TREND_FAST, tuning.TREND_SLOW)  # for its noise alone
         self._joints_time = math.nan  # of the last reading used; NaN if there was none
-        self._moved = 0.0  # m
         self._smooth_load = np.zeros(6)  # about the frame's origin
         self._by_statics = 0.0  # load factor of that load
         self._by_contacts = 0.0  # the same from contacts alone
@@ -54,16 +51,21 @@ class LoadGauge:
         Where only some shear is sensed, it is the worse of the assumed and the measured one.
         """
         totals = tick.totals
+        if tick.is_dropout:
+            return Load()
         if not totals.contacts:
-            self._travel.forget()
-            self._demand.restart(0.0)
+            self._motion.forget()
+            self._demand.restart()
             self._joints_time = math.nan
             return Load()
         if not totals.unobserved:
             return self._measured(tick, friction)
         assumed = self._assumed(tick, friction)
         if totals.friction_used + totals.twist_used > NO_SHEAR * totals.grip:
-            return max(assumed, self._measured(tick, friction))
+            measured = self._measured(tick, friction)
+            if assumed.factor > max(measured.factor, measured.motion.share):
+                return assumed
+            return measured
         return assumed
 
     def _assumed(self, tick: Tick, friction: float) -> Load:
@@ -82,30 +84,25 @@ class LoadGauge:
     def _measured(self, tick: Tick, friction: float) -> Load:
         factor = self._from_contacts(tick, tuple(tick.survey.net.tolist()), friction)
         # Factor times grip is the grip that the load demands, which tightening leaves alone.
-        grip = tick.totals.grip
-        demand = min(factor, tuning.TREND_LIMIT) * grip
-        rate = self._demand.update(demand, tick.dt) / (grip or math.inf)
-        hand = tick.hand
-        if hand is None:
-            self._joints_time = math.nan
-            return Load(factor, rate)
-        if hand.has_statics:
-            factor = self._with_statics(tick, hand, factor, friction)
-        if hand.time != self._joints_time:
-            self._moved = self._travel.update(tick, hand, hand.time - self._joints_time)
-            self._joints_time = hand.time
-        pried = self._moved / self._settings.max_travel
-        prying = tuning.PRYING_SPEEDS_UP * self._prying.update(pried, tick.dt)
-        if pried + tuning.TRAVEL_HORIZON * prying > factor + tuning.TRAVEL_HORIZON * rate:
-            rate = prying
-        return Load(
-            factor=max(factor, pried),
-            rate=rate,
-            method=LoadMethod.STATICS if hand.has_statics else LoadMethod.TRAVEL,
-            limited_by=Limit.TRAVEL if pried >= factor else Limit.FRICTION,
-            travel=self._moved,
-            advances=tuple(self._travel.advances.tolist()),
-        )
+        grip = tick.totals.grip or math.inf
+        demand = self._demand
+        demand.update(min(factor, tuning.TREND_LIMIT) * tick.totals.grip, tick.dt)
+        rate = math.copysign(max(abs(demand.slope) - demand.doubt, 0.0), demand.slope) / grip
+        horizon = self._settings.warning_time + tuning.RISE_SAMPLES * tick.period
+        rise = horizon * demand.sure_rise(tuning.RISE_SIGMAS) / grip
+        method = LoadMethod.CONTACTS
+        if hand := tick.hand:
+            method = LoadMethod.STATICS if hand.has_statics else LoadMethod.TRAVEL
+            if hand.has_statics:
+                factor = self._with_statics(tick, hand, factor, friction)
+        self._joints_time = hand.time if hand else math.nan
+        motion = self._motion.update(tick)
+        if (
+            motion.share + tuning.TRAVEL_HORIZON * motion.rate
+            > factor + tuning.TRAVEL_HORIZON * rate
+        ):
+            rate = motion.rate
+        return Load(factor, rate, method, rise, motion)
 
     def _from_contacts(self, tick: Tick, wrench: Wrench, friction: float) -> float:
         survey = tick.survey
@@ -118,7 +115,7 @@ class LoadGauge:
         """The load factor by the statics, solved for each reading of the joints on the smoothed load.
 
         What smoothing hides of a jolt or a vibration is added back from `raw`, the load factor of
-        this cloud from contacts alone.
+        this cloud from contacts alone. The grip's noise tells how much of it may be the sensors'.
         """
         survey = tick.survey
         length = self._settings.torque_length
@@ -133,6 +130,9 @@ class LoadGauge:
             weight = sample_weight(hand.time - self._joints_time, tuning.FACTOR_SMOOTHING)
             self._by_statics += weight * (by_statics - self._by_statics)
             self._by_contacts += weight * (by_contacts - self._by_contacts)
-        hidden = min(raw, self._last_raw) - self._by_contacts
+        self._grip.update(tick.totals.grip, tick.dt)
+        by_noise = tuning.NOISE_MAY_HIDE * self._grip.noise / (tick.totals.grip or math.inf)
+        lasting = min(raw, self._last_raw) - tuning.SMOOTHING_MAY_HIDE
+        peak = raw - by_noise if math.isfinite(self._grip.doubt) else 0.0
         self._last_raw = raw
-        return self._by_statics + max(hidden - tuning.SMOOTHING_MAY_HIDE, 0.0)
+        return self._by_statics + max(max(lasting, peak) - self._by_contacts, 0.0)

@@ -6,19 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from grasp_cert.certificate import tuning
-from grasp_cert.certificate.survey import Survey, normal_force
+from grasp_cert.certificate.survey import Survey
 from grasp_cert.certificate.tick import Tick
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import MAX_FINGERS, PALM, UNLABELLED
+from grasp_cert.sensing.rows import normal_force, store3
 from grasp_cert.wrench.jit import helper, kernel
-from grasp_cert.wrench.vectors import dot3, norm3, plus3, scaled3, vector_at
+from grasp_cert.wrench.vectors import Vector, dot3, norm3, plus3, scaled3, vector_at
 
 # Columns of a pad's row.
 CENTRE = 0  # of pressure
 PUSH = 3  # normal force, as a vector
 DRAG = 6  # tangential force
 PRESSING = 9  # Σ f_n
+RECENT = 10  # its motion of late, as a vector that fades
+WIDTH = 13
 
 
 class PadMotion(NamedTuple):
@@ -26,27 +29,27 @@ class PadMotion(NamedTuple):
 
     squeeze: float  # N now: half the sum of the normal forces
     work: float  # J of squeezing, without that of carrying the object
-    slid: float  # m that every pad moved the way its friction drags
+    all_slide: bool  # every pad is moving the way its friction drags, and has come some way
 
 
 class Pads:
     """A row for each finger and one for the palm."""
 
     def __init__(self) -> None:
-        self._now = np.zeros((MAX_FINGERS + 1, PRESSING + 1))
+        self._now = np.zeros((MAX_FINGERS + 1, WIDTH))
         self._before = np.zeros_like(self._now)
 
     def follow(self, tick: Tick) -> PadMotion:
-        return PadMotion(*_follow(self._now, self._before, tick.survey, tick.table))
+        return PadMotion(*_follow(self._now, self._before, tick.survey, tick.table, tick.dt))
 
 
 @kernel
 def _follow(
-    pads: Floats, before: Floats, survey: Survey, table: Floats
-) -> tuple[float, float, float]:
+    pads: Floats, before: Floats, survey: Survey, table: Floats, dt: float
+) -> tuple[float, float, bool]:
     """Move `pads` to `before` and fill it anew. Returns the fields of a PadMotion."""
     for pad in range(len(pads)):
-        for k in range(PRESSING + 1):
+        for k in range(WIDTH):
             before[pad, k] = pads[pad, k]
             pads[pad, k] = 0.0
     squeeze = 0.0
@@ -54,8 +57,8 @@ def _follow(
         row = table[survey.rows[contact]]
         _add_contact(pads[_pad_of(row, contact)], row)
         squeeze += normal_force(row) / 2
-    work, slid = _work_and_slide(pads, before)
-    return squeeze, work, slid
+    work, all_slide = _work_and_slide(pads, before, dt)
+    return squeeze, work, all_slide
 
 
 @helper
@@ -77,10 +80,11 @@ def _add_contact(pad: Floats, row: Floats) -> None:
 
 
 @helper
-def _work_and_slide(pads: Floats, before: Floats) -> tuple[float, float]:
+def _work_and_slide(pads: Floats, before: Floats, dt: float) -> tuple[float, bool]:
     """Work is Σ push · (step - mean step): moving all pads alike only carries the object."""
     work = 0.0
-    slid = math.inf
+    all_slide = dt > 0
+    kept = math.exp(-dt / tuning.SLIDE_MEMORY) if dt > 0 else 0.0
     count = 0
     all_pushes = (0.0, 0.0, 0.0)
     all_steps = (0.0, 0.0, 0.0)
@@ -90,13 +94,21 @@ def _work_and_slide(pads: Floats, before: Floats) -> tuple[float, float]:
         if pad[PRESSING] > 0 and old[PRESSING] > 0:
             step = plus3(vector_at(pad, CENTRE), -1.0, vector_at(old, CENTRE))
             push = scaled3(plus3(vector_at(pad, PUSH), 1.0, vector_at(old, PUSH)), 0.5)
+            recent = plus3(step, kept, vector_at(old, RECENT))
+            store3(pad, RECENT, recent)
             drag = vector_at(pad, DRAG)
-            is_dragged = dot3(step, drag) > tuning.ALONG_FRICTION * norm3(step) * norm3(drag)
-            slid = min(slid, norm3(step) if is_dragged else 0.0)
+            has_slid = _is_dragged(recent, drag, tuning.LEAST_SLIDE)
+            all_slide = all_slide and has_slid and _is_dragged(step, drag, tuning.SLIDING * dt)
             work += dot3(push, step)
             all_pushes = plus3(all_pushes, 1.0, push)
             all_steps = plus3(all_steps, 1.0, step)
             count += 1
     if count < 2:
-        return 0.0, 0.0
-    return work - dot3(all_pushes, all_steps) / count, slid
+        return 0.0, False
+    return work - dot3(all_pushes, all_steps) / count, all_slide
+
+
+@helper
+def _is_dragged(motion: Vector, drag: Vector, least: float) -> bool:
+    distance = norm3(motion)
+    return distance > least and dot3(motion, drag) > tuning.ALONG_FRICTION * distance * norm3(drag)

@@ -9,6 +9,7 @@ from grasp_cert.certificate import tuning
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import ENVIRONMENT, MAX_CONTACTS, MAX_FINGERS, PALM, UNLABELLED
+from grasp_cert.sensing.rows import normal_force
 from grasp_cert.wrench.cones import store_cone, usual_reference, wrench_of
 from grasp_cert.wrench.jit import helper, kernel
 from grasp_cert.wrench.vectors import (
@@ -67,12 +68,6 @@ def new_survey() -> Survey:
         finger_forces=np.zeros(MAX_FINGERS),
         finger_bounds=np.zeros(MAX_FINGERS),
     )
-
-
-@helper
-def normal_force(row: Floats) -> float:
-    """f · n, in N."""
-    return dot3(vector_at(row, column.FORCE), vector_at(row, column.NORMAL))
 
 
 @helper

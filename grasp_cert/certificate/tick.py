@@ -10,10 +10,14 @@ from grasp_cert.model.hand_state import HandState
 
 class Tick(NamedTuple):
     dt: float  # s since the last cloud; NaN without times
-    contacts: Contacts  # as they came
-    table: Floats  # the same, completed
+    period: float  # the same, within limits, and 0 without times
+    contacts: Contacts  # with every column filled in
+    table: Floats  # theirs
+    points: Floats  # the same before they were gathered; a skin's are in their links' frames
     survey: Survey
     totals: Totals
     finger_forces: tuple[float, ...]  # N, by finger index
     hand: HandState | None  # None without joint angles
     repositioning: bool  # the fingers are moving because they were told to
+    gate_is_adjusting: bool  # they are moving for any reason of the gate's
+    is_dropout: bool  # the cloud has only just become empty, which may be a fault of the sensors

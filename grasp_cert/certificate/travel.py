@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from grasp_cert.certificate import tuning
-from grasp_cert.certificate.survey import Survey, normal_force
+from grasp_cert.certificate.survey import Survey
 from grasp_cert.certificate.tick import Tick
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.model.hand_state import HandState, Linkage
+from grasp_cert.sensing.rows import normal_force
 from grasp_cert.wrench.jit import kernel
 from grasp_cert.wrench.vectors import (
     dot3,

@@ -1,19 +1,23 @@
 """From the numbers to what a person, or the gate, should do."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Limit, Verdict
+from grasp_cert.certificate.motion import Motion
+from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Limit, Verdict, silent_fingers
 from grasp_cert.core.certificate_settings import CertificateSettings
 
 
 class Strain(NamedTuple):
     """What the verdict needs beside a certificate's numbers."""
 
-    limited_by: Limit  # the check that gave the load factor: friction or travel
+    factor: float  # the load factor by the forces alone
+    rise: float  # what a rising load will add to it
+    motion: Motion
     effort: float  # share of their stall force that the actuators use
     describe: Callable[[], str]  # the present load, in words
+    fingers: Sequence[str]  # their names, if a scene gives them
 
 
 class Judgement(NamedTuple):
@@ -39,6 +43,8 @@ def judge(numbers: Certificate, settings: CertificateSettings, strain: Strain) -
     if not numbers.force_closure:
         when = " if friction is as low as it may be" if numbers.quality else ""
         reason = f"no force closure{when}; add a contact that resists {numbers.weakest}"
+        if silent := silent_fingers(numbers, strain.fingers):
+            reason += f"; no force is read from {', '.join(silent)}"
         return Judgement(Verdict.CHANGE_GRASP, Limit.CLOSURE, reason)
     return _judge_load(numbers, settings, strain)
 
@@ -46,16 +52,17 @@ def judge(numbers: Certificate, settings: CertificateSettings, strain: Strain) -
 def _judge_load(numbers: Certificate, settings: CertificateSettings, strain: Strain) -> Judgement:
     """Whether the grip keeps the reserve, and if not, whether a tighter one would.
 
-    The grip must grow by (load factor + warning time · rate) / (1 - reserve). Force and effort
-    grow in step with it, and energy as its square.
+    The present load must leave the reserve, and the coming one must be within the capacity. The
+    grip must grow by the larger shortfall. Force and effort grow in step, and energy as its square.
     """
-    coming = numbers.load_factor + settings.warning_time * max(numbers.load_rate, 0.0)
-    growth = coming / (1 - settings.reserve)
-    if growth <= 1:
+    usable = 1 - settings.reserve
+    by_friction = max(strain.factor / usable, strain.factor + strain.rise)
+    by_travel = max(strain.motion.share / usable, strain.factor + strain.motion.yielding)
+    if max(by_friction, by_travel) <= 1:
         return SOUND
-    if strain.limited_by is Limit.TRAVEL:
-        # Travel does not shrink as the grip grows, so it asks for whatever grip is left.
-        growth = min(growth, 1 / (1 - settings.reserve))
+    limited_by = Limit.FRICTION if by_friction >= by_travel else Limit.TRAVEL
+    # Travel does not shrink as the grip grows, so it asks for whatever grip is left.
+    growth = by_friction if limited_by is Limit.FRICTION else min(by_travel, 1 / usable)
     used = {
         Limit.CRUSH: numbers.grip_force / settings.crush_force,
         Limit.ENERGY: math.sqrt(numbers.stored_energy / settings.energy_budget),
@@ -69,4 +76,4 @@ def _judge_load(numbers: Certificate, settings: CertificateSettings, strain: Str
         )
         return Judgement(Verdict.CHANGE_GRASP, nearest, reason)
     reason = f"the reserve against {strain.describe()} is short, and more grip is available"
-    return Judgement(Verdict.TIGHTEN, strain.limited_by, reason)
+    return Judgement(Verdict.TIGHTEN, limited_by, reason)

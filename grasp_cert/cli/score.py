@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from grasp_cert.cli.output import output_folder, with_progress
+from grasp_cert.core.certificate import ASSUMPTIONS, Verdict
 from grasp_cert.core.errors import GraspCertError
 
 
@@ -44,25 +45,27 @@ def score(
     """Run the certificate over a recording, and list the changes of verdict. It needs no ROS."""
     from grasp_cert.bags.events import Events
     from grasp_cert.bags.reader import Bag
-    from grasp_cert.bags.scoring import contacts_topic, score_bag
+    from grasp_cert.bags.scoring import score_bag
     from grasp_cert.bags.timeline import Timeline
 
     if csv_file and (csv_file.is_dir() or csv_file.suffix in (".png", ".mcap", ".db3", ".yaml")):
         raise GraspCertError(f"--csv needs the name of a CSV file, not {csv_file}")
     recording = Bag(bag)
-    topic = contacts_topic(recording, topic)
-    scores = score_bag(recording, topic, scene, dict(map(_setting, changes or ())), joints)
+    scoring = score_bag(recording, topic, scene, dict(map(_setting, changes or ())), joints)
     timeline = Timeline()
     events = Events()
     verdicts = Counter[str]()
+    assumed = Counter[str]()
     with contextlib.ExitStack() as stack:
         rows = None
-        for row in with_progress(scores, "Scoring", recording.counts[topic]):
+        for row in with_progress(scoring.scores, "Scoring", scoring.expected):
             if rows is None:  # only now, so that bad input leaves an earlier file alone
                 rows = csv.writer(stack.enter_context(_opened(csv_file)))
                 rows.writerow(row._fields)
             rows.writerow(row)
             verdicts[row.verdict] += 1
+            if row.verdict is Verdict.CERTIFIED:
+                assumed[row.unobserved] += 1
             timeline.add(row)
             if event := events.add(timeline.duration, row.verdict, row.reason):
                 print(f"{event.time:9.3f} s  {event.verdict:12}  {event.reason}")
@@ -73,7 +76,10 @@ def score(
     shares = ", ".join(
         f"{verdict} {count / timeline.count:.1%}" for verdict, count in verdicts.most_common()
     )
-    print(f"{timeline.count} clouds on {topic} over {timeline.duration:.1f} s: {shares}")
+    print(f"{timeline.count} clouds on {scoring.source} over {timeline.duration:.1f} s: {shares}")
+    for name, clause in ASSUMPTIONS.items():
+        if count := sum(count for words, count in assumed.items() if name in words):
+            print(f"{count / assumed.total():.0%} of the certified ones assume that {clause}.")
     if csv_file and csv_file.is_file():
         timeline.plot(csv_file.with_suffix(".png"))
         print(f"Wrote {csv_file} and {csv_file.with_suffix('.png')}")

@@ -2,11 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from grasp_cert.cli.output import console, output_folder, with_progress
+from grasp_cert.studies.sensor_kinds import SensorKind
 
 
 def trials(
@@ -23,6 +24,12 @@ def trials(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write plots, and every trial as JSON, here.")
     ] = None,
+    sensors: Annotated[
+        SensorKind, typer.Option(help="What the controller senses with; see docs/trials.md.")
+    ] = SensorKind.CLEAN,
+    gates: Annotated[
+        bool, typer.Option(help="Also score the gates. The warnings alone take half the time.")
+    ] = True,
 ) -> None:
     """Score the warnings and the gate on random grasps and loads."""
     from grasp_cert.studies.campaign import plot, run_campaign, tables
@@ -31,12 +38,13 @@ def trials(
     folder = out and output_folder(out)
     done = []
     try:
-        for trial in with_progress(run_campaign(range(seed, seed + count)), "Trials", count):
+        campaign = run_campaign(range(seed, seed + count), sensors, gates)
+        for trial in with_progress(campaign, "Trials", count):
             done.append(trial)
     except KeyboardInterrupt:
         if not done:
             raise
-    scores = {"version": 1} | score(done)
+    scores: dict[str, Any] = {"version": 1, "sensors": sensors} | score(done)
     details = {"results": [trial.as_json() for trial in done]}
     if folder:
         (folder / "trials.json").write_text(json.dumps(scores | details, indent=1))

@@ -71,8 +71,12 @@ class Controller:
         """End a stop. The motion that it interrupted is not taken up again."""
         self._gate.resume()
 
+    def tare(self) -> None:
+        """Take the latest readings as those of an empty hand. It is refused during a hold."""
+        self._certifier.tare()
+
     def _certify(self, observation: Observation) -> Certificate:
-        return self._certifier.observe(observation, self._gate.state.repositioning)
+        return self._certifier.observe(observation, self._gate.state)
 
     def _steady_time(self, time: float) -> float:
         if not math.isfinite(time):

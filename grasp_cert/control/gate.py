@@ -9,14 +9,14 @@ import numpy as np
 
 from grasp_cert.control import moves, tuning
 from grasp_cert.control.forecast import Forecast
-from grasp_cert.control.hold import Hold, is_gripping
+from grasp_cert.control.hold import VANISHED, Hold
 from grasp_cert.control.moves import Move, Situation
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Verdict, unknown
+from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Verdict, silent_fingers, unknown
 from grasp_cert.core.errors import GraspCertError, unknown_name
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.core.gate_state import Action, GateState, Outcome
-from grasp_cert.core.hand import Hand
+from grasp_cert.core.hand import OPEN, Hand
 
 FROZEN = "frozen until resume"
 
@@ -65,12 +65,14 @@ class Gate:
         self._request = Request(Task.FOLLOW, Outcome.REACHED, abandoned=True)
         self._move = Move(np.zeros(len(hand.actuators)), Action.IDLE, "no goal yet")
         self._repositioning = False
+        self._is_open = False
         self.start_from(hand.open)
 
     @property
     def state(self) -> GateState:
         move = self._move
-        return GateState(move.action, move.reason, self._repositioning, self._request.outcome)
+        outcome = self._request.outcome
+        return GateState(move.action, move.reason, self._repositioning, outcome, self._is_open)
 
     @property
     def busy(self) -> bool:
@@ -140,10 +142,11 @@ class Gate:
         self.certificate = certificate
         self._last.certificate = now
         request = self._request
-        if request.task is Task.RELEASE and not request.abandoned:
+        if self._is_open or (request.task is Task.RELEASE and not request.abandoned):
             self._hold.end()
         elif self._hold.observe(certificate, now) and request.outcome is not Outcome.PENDING:
             request.outcome = Outcome.LOST
+            self._goal = self._flexion.copy()
         elif request.outcome is Outcome.LOST and self._hold.is_on:
             request.outcome = Outcome.HELD
 
@@ -161,6 +164,7 @@ class Gate:
             self._last.repositioning = now
         self._repositioning = now - self._last.repositioning < tuning.SETTLE_TIME
         self._flexion = self._flexion + self._move.step
+        self._is_open = bool(self._flexion.max() < OPEN) and not self._repositioning
         self._forecast.record(self._flexion, now)
         return self.hand.commands(self._flexion)
 
@@ -230,17 +234,41 @@ class Gate:
         if self._task is Task.SEAT:
             return self._within_limits(moves.seat(situation, self._is_seating(now)))
         if self._task is Task.GRASP:
-            return self._within_limits(moves.close(situation))
-        if is_gripping(self.certificate) and (situation.forces > tuning.TOUCH).any():
+            return self._within_limits(self._unless_unopposed(moves.close(situation)))
+        if self._hold.is_on and (situation.forces > tuning.TOUCH).any():
             return self._within_limits(self._keep_hold(situation, now))
-        return self._within_limits(moves.follow_freely(situation))
+        move = self._within_limits(moves.follow_freely(situation))
+        return move._replace(reason=self._unopposed() or move.reason)
 
     def _why_blind(self, now: float) -> str:
         if self.certificate.verdict is Verdict.UNKNOWN:
             return self.certificate.reason or "the verdict is unknown"
         if now - self._last.certificate > self.settings.timeout:
             return f"no certificate for over {self.settings.timeout * 1000:g} ms"
+        is_forming = (
+            self._request.outcome is Outcome.PENDING and not self._hold.last_grip.force_closure
+        )
+        if self._hold.is_in_doubt and not is_forming:
+            return self._unopposed() or VANISHED
         return ""
+
+    def _unopposed(self) -> str:
+        """Names the fingers that read nothing while another presses hard, if there are any."""
+        if self.certificate.load < tuning.OWN_SHARE * self.settings.grip_force:
+            return ""
+        silent = ", ".join(silent_fingers(self.certificate, self.hand.fingers))
+        return (
+            silent
+            and f"no force is read from {silent} while another finger presses; is a sensor dead?"
+        )
+
+    def _unless_unopposed(self, move: Move) -> Move:
+        """Keep a finger whose sensor may be dead from closing on and on."""
+        settings = self.settings
+        too_hard = tuning.UNOPPOSED * settings.grip_force + settings.approach_force
+        if self.certificate.grip_force > too_hard and (reason := self._unopposed()):
+            return Move(np.minimum(move.step, 0.0), Action.LIMITED, reason)
+        return move
 
     def _is_seating(self, now: float) -> bool:
         return now - self._last.seating < tuning.SEATING_TIME
@@ -250,7 +278,9 @@ class Gate:
         certificate = self.certificate
         coming = certificate.load_factor + self.settings.lookahead * max(certificate.load_rate, 0.0)
         scale = coming / self.settings.target_load
-        if scale > 1 and certificate.verdict in (Verdict.CERTIFIED, Verdict.TIGHTEN):
+        if certificate.latest is Verdict.TIGHTEN:
+            scale = max(scale, tuning.LEAST_SCALE)
+        if scale > 1 and certificate.latest in (Verdict.CERTIFIED, Verdict.TIGHTEN):
             self._last.tightening = now
             self._request.tightened = True
             return moves.tighten(situation, scale, self.hand.advances(certificate))

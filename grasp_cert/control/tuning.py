@@ -17,15 +17,21 @@ SERVO_FRAME = 0.02  # s between a hobby servo's pulses, which is the step that r
 OWN_SHARE = 0.5  # of the force that a finger lacks; the opposing finger supplies the rest
 CREEP = 0.03  # share of the grip force; the least that a finger aims to add, to pass a deadband
 OVERSHOOT = 0.15  # share of the grip force; a finger that lands harder backs off
+UNOPPOSED = 1.25  # times the grip force, on one finger alone; an unsensed one must be pushing
 SEATING_TIME = 0.6  # s; long enough for the seating squeeze to reach its depth and settle
 
 # Holding
 
+LEAST_SCALE = 1.1  # times the present grip, on a warning that the load factor does not explain
 LARGEST_SCALE = 3.0  # times the present grip; one wild load factor cannot ask for more
 PUSHING = 0.001  # m further in than another finger, at which one is only pushing the object along
 RELAX_BELOW = 0.8  # share of the target load factor; the gap keeps the grip from hunting
 RELAX_DELAY = 0.3  # s after the last tightening, for the same reason
-LOSS_TIME = 0.15  # s without contact that ends a hold; contacts of a rattling object return sooner
+
+# Losing the object
+
+LOSS_TIME = 0.15  # s of evidence that ends a hold; contacts of a rattling object return sooner
+SLACK = 0.5  # share of a finger's force, or of the tendons' energy, left when the object has gone
 
 # Keeping within the limits
 

@@ -1,9 +1,12 @@
 """What the certificate says."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
 
 from grasp_cert.core.words import Word
+
+SILENT = 0.05  # share of the hardest finger's force, below which another reads nothing
 
 
 class Verdict(Word):
@@ -47,6 +50,23 @@ class LoadMethod(Word):
     TRAVEL = "travel"
 
 
+class Unobserved(Word):
+    """What a verdict had to assume, because no sensor shows it."""
+
+    SHEAR = "shear"
+    COMPLIANCE = "compliance"
+    FRICTION = "friction"
+    TREND = "trend"
+
+
+ASSUMPTIONS = {
+    Unobserved.SHEAR: "the load is within the declared one (shear is not sensed)",
+    Unobserved.COMPLIANCE: "the fingers give no more than their contacts show (no joint angles)",
+    Unobserved.FRICTION: "friction is as stated (no slip has measured it)",
+    Unobserved.TREND: "the load is not rising (the readings have no times)",
+}
+
+
 @dataclass(slots=True, kw_only=True)
 class Certificate:
     """One verdict and the numbers behind it. Numbers are NaN when the verdict is unknown."""
@@ -78,8 +98,31 @@ class Certificate:
     finger_forces: tuple[float, ...] = ()  # normal force by finger index, N
     finger_advances: tuple[float, ...] = ()  # travel into the object, m; negative when pried open
     limited_by: Limit = Limit.NONE
+    unobserved: tuple[Unobserved, ...] = ()
+    momentary: Verdict | None = None  # this reading's own verdict, while a warning outlasts it
+    points: int = 0  # that the sensors reported, loaded or not
+
+    @property
+    def latest(self) -> Verdict:
+        """The verdict of this reading alone."""
+        return self.momentary or self.verdict
+
+    @property
+    def assumptions(self) -> str:
+        """`unobserved` as a sentence; empty if nothing was assumed, or nothing is touched."""
+        clauses = [ASSUMPTIONS[each] for each in self.unobserved]
+        return f"Assumes that {'; '.join(clauses)}." if clauses and self.contacts else ""
 
 
 def unknown(reason: str, basis: str = "measured") -> Certificate:
     """The certificate for when there are no usable contacts."""
     return Certificate(verdict=Verdict.UNKNOWN, reason=reason, basis=basis, limited_by=Limit.INPUT)
+
+
+def silent_fingers(certificate: Certificate, names: Sequence[str]) -> list[str]:
+    """The fingers that read nothing while others press without closure. One may be dead."""
+    if certificate.force_closure or not any(certificate.finger_forces):
+        return []
+    faint = SILENT * certificate.grip_force
+    forces = zip(names, certificate.finger_forces, strict=False)
+    return [name for name, force in forces if force < faint]

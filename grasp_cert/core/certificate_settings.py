@@ -56,12 +56,24 @@ class CertificateSettings(Settings):
     min_force: float = number(0.05, "N", 0, 1e3, "Contacts that press less give no support")
     reserve: float = number(0.08, "", 0, 0.9, "Share of the capacity that must stay unused")
     warning_time: float = number(
-        0.04, "s", 0, 1, "A rising load is judged as it will be this much later"
+        0.04, "s", 0, 1, "A rising load must still be within the capacity this much later"
     )
     torque_length: float = number(0.06, "m", 1e-4, 10, "L, which turns torques into forces for Q")
     cone_edges: int = number(8, "", 3, 64, "Edges of each friction cone for Q")
     facet_budget: int = number(
         2500, "", 10, 20000, "Work on Q for each cloud; past it Q is bracketed"
+    )
+    steady_time: float = number(
+        0.3, "s", 0, 10, "A warning stays for this long after its cause has gone"
+    )
+    max_drift: float = number(
+        0.5, "N", 0, 1e3, "Most that a pad of an open hand may read and be zeroed by itself"
+    )
+    drift_rate: float = number(
+        0.0, "N/s", 0, 100, "Bound on a pad's drift since the last tare, counted as force error"
+    )
+    force_range: float = number(
+        0.0, "N", 0, 1e6, "Force at which a point's sensor saturates; 0 if it never does"
     )
 
     def __post_init__(self) -> None:

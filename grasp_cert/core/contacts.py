@@ -29,7 +29,8 @@ BASES = ("measured", "assumed_load", "simulated")  # the basis column is an inde
 MEASURED, ASSUMED_LOAD, SIMULATED = range(3)
 OBJECT_FRAME = "object"  # moves with the object
 WORLD_FRAME = "world"  # that of the hand's model
-MAX_CONTACTS = 256
+MAX_POINTS = 2048  # in a cloud
+MAX_CONTACTS = 256  # once each pad's points are gathered
 MAX_FINGERS = 32
 
 
@@ -78,6 +79,10 @@ class Contacts:
         return len(self.table)
 
     @property
+    def frame_name(self) -> str:
+        return frame_name(self.frame)
+
+    @property
     def positions(self) -> Floats:
         """(n, 3), in m."""
         return self.table[:, POSITION : POSITION + 3]
@@ -96,6 +101,11 @@ class Contacts:
         """Force (N) and torque (N m) of one finger on the object, about the frame's origin."""
         torques = np.cross(self.positions, self.forces) + self.table[:, [TORSION]] * self.normals
         return np.hstack([self.forces, torques])[self.table[:, FINGER] == finger].sum(axis=0)
+
+
+def frame_name(frame: str) -> str:
+    """The frame without its namespace: "object" for "left/object"."""
+    return frame.rpartition("/")[2]
 
 
 def _vectors(name: str, value: ArrayLike) -> Floats:

@@ -3,6 +3,9 @@
 import math
 
 LONGEST_GAP = 0.25  # s; samples further apart are unrelated
+NOISE_TIME = 0.2  # s over which a signal's noise is averaged
+NOISE_SAMPLES = 8  # fewer say too little of it
+BEND_TO_NOISE = math.sqrt(math.pi / 12)  # white noise's deviation over its mean |second difference|
 
 
 def sample_weight(dt: float, time_constant: float) -> float:
@@ -14,26 +17,69 @@ class Trend:
     """The slope of a signal, from two low-pass filters with time constants `fast` and `slow` (s).
 
     Each filter lags a ramp by its time constant, so slope = (fast - slow value) / (slow - fast).
+    The signal's noise is measured from its second differences, which a ramp leaves at zero.
     """
+
+    __slots__ = (
+        "_before",
+        "_fast",
+        "_fast_value",
+        "_last",
+        "_samples",
+        "_slow",
+        "_slow_value",
+        "doubt",
+        "noise",
+        "slope",
+    )
 
     def __init__(self, fast: float, slow: float) -> None:
         self._fast = fast
         self._slow = slow
-        self.restart(0.0)
+        self.restart()
 
-    def restart(self, value: float) -> None:
-        """Take the signal to have been steady at this value."""
+    def restart(self) -> None:
+        """Forget the signal and its noise."""
+        self.slope = 0.0  # 1/s
+        self.noise = 0.0  # standard deviation of one sample
+        self.doubt = math.inf  # what that makes of the slope's, until enough samples have come
+        self._samples = 0
+        self.jump_to(0.0)
+
+    def jump_to(self, value: float) -> None:
+        """Take the signal to have been steady at this value, with the noise that it has had."""
         self._fast_value = value
         self._slow_value = value
-        self._samples = 1
+        self._last = value
+        self._before = value
 
     def update(self, value: float, dt: float) -> float:
-        """The slope per second, given a sample `dt` after the last. A gap restarts it at zero."""
-        if not 0 < dt <= LONGEST_GAP:
-            self.restart(value)
+        """The slope, given a sample `dt` after the last. A gap restarts it at zero."""
+        if not (self._samples and 0 < dt <= LONGEST_GAP):
+            self.restart()
+            self.jump_to(value)
+            self._samples = 1
             return 0.0
         self._samples += 1
-        mean = 1 / self._samples  # so that the first sample's noise is not taken for a slope
-        self._fast_value += (value - self._fast_value) * max(sample_weight(dt, self._fast), mean)
-        self._slow_value += (value - self._slow_value) * max(sample_weight(dt, self._slow), mean)
-        return (self._fast_value - self._slow_value) / (self._slow - self._fast)
+        samples = self._samples
+        fast = dt / (dt + self._fast)
+        slow = dt / (dt + self._slow)
+        mean = 1 / samples  # so that the first sample's noise is not taken for a slope
+        self._fast_value += (value - self._fast_value) * max(fast, mean)
+        self._slow_value += (value - self._slow_value) * max(slow, mean)
+        lag = self._slow - self._fast
+        self.slope = (self._fast_value - self._slow_value) / lag
+        if samples >= NOISE_SAMPLES:
+            both = fast * slow
+            gain = fast / (2 - fast) + slow / (2 - slow) - 2 * both / (fast + slow - both)
+            self.doubt = self.noise * math.sqrt(abs(gain)) / lag
+        if samples > 2:
+            bend = BEND_TO_NOISE * abs(value - 2 * self._last + self._before)
+            self.noise += (bend - self.noise) * max(dt / (dt + NOISE_TIME), 1 / (samples - 2))
+        self._before = self._last
+        self._last = value
+        return self.slope
+
+    def sure_rise(self, sigmas: float) -> float:
+        """The part of a rising slope that noise does not explain, at this many standard deviations."""
+        return max(self.slope - sigmas * self.doubt, 0.0)

@@ -42,3 +42,4 @@ class GateState(NamedTuple):
     reason: str
     repositioning: bool = False  # moving because it was asked to, not because of the load
     outcome: Outcome = Outcome.UNSAID
+    is_open: bool | None = None  # every finger has come to rest at its open end; None if unsaid

@@ -11,6 +11,7 @@ from grasp_cert.core.certificate import Certificate
 from grasp_cert.core.errors import GraspCertError, unknown_name
 
 ROUNDING = 1e-6  # flexion by which a command may pass an end of its travel
+OPEN = 0.02  # flexion below which a finger counts as open
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,14 @@ class Hand:
 
     def flexion(self, commands: Floats) -> Floats:
         return np.clip((commands - self.open) / self.travel, 0.0, 1.0)
+
+    def is_open(self, commands: Mapping[str, float]) -> bool:
+        """Whether these commands hold every actuator at its open end."""
+        return all(
+            abs(commands.get(each.name, each.closed) - each.open)
+            < OPEN * abs(each.closed - each.open)
+            for each in self.actuators
+        )
 
     def by_name(self, values: Floats) -> dict[str, float]:
         return dict(zip(self.actuator_names, values.tolist(), strict=True))

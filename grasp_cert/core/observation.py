@@ -3,14 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from grasp_cert.core.contacts import Contacts
+from numpy.typing import ArrayLike
+
+from grasp_cert.core.contacts import WORLD_FRAME, Contacts
 
 STALE_JOINTS = 0.1  # s; older joint angles are not used
+NO_CONTACTS = Contacts.from_arrays([], [], [], frame=WORLD_FRAME)
 
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """The controller's only input. Everything but the time and the contacts is optional.
+    """The controller's only input. Everything but the time is optional.
 
     Attributes:
         time: When the contacts were measured, in s on any clock.
@@ -21,13 +24,15 @@ class Observation:
         joints_time: When `joints` were measured, on the same clock, if earlier than `time`.
         frame_pose: Where the contacts' frame is in the model's world: x, y, z, then a quaternion
             with w first. Frame "world" needs none.
+        skins: The raw numbers of each of the scene's skins, by name, in place of `contacts`.
     """
 
     time: float
-    contacts: Contacts
+    contacts: Contacts = NO_CONTACTS
     joints: Mapping[str, float] | None = None
     efforts: Mapping[str, float] | None = None
     _: KW_ONLY
     commands: Mapping[str, float] | None = None
     joints_time: float | None = None
     frame_pose: Sequence[float] | None = None
+    skins: Mapping[str, ArrayLike] | None = None

@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.contacts import MAX_FINGERS
+from grasp_cert.core.contacts import MAX_FINGERS, MAX_POINTS
 from grasp_cert.core.errors import GraspCertError, unknown_name
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.core.hand import Actuator, Hand
 from grasp_cert.core.resources import expanded, share
 from grasp_cert.files.schema import Number, Section, validate
+from grasp_cert.files.skin_entry import SkinEntry
 from grasp_cert.files.text import read_mapping, with_lower_keys
 
 FingerName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]  # names a topic
@@ -69,6 +70,7 @@ class Scene(Section):
     servo: Literal["sg90", "ideal"] = "ideal"
     stand: StandEntry | None = None
     pull: Vector = (0.0, 0.0, -5.0)
+    skins: dict[FingerName, SkinEntry] = Field(default_factory=dict)
     certificate: SettingValues = Field(default_factory=dict)
     gate: SettingValues = Field(default_factory=dict)
 
@@ -77,6 +79,8 @@ class Scene(Section):
         self.certificate_settings()
         self.gate_settings()
         self.hand()
+        if (taxels := sum(skin.count for skin in self.skins.values())) > MAX_POINTS:
+            raise ValueError(f"the skins' {taxels} taxels are more than the limit of {MAX_POINTS}")
         return self
 
     def certificate_settings(self) -> CertificateSettings:

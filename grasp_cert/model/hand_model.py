@@ -25,6 +25,7 @@ from grasp_cert.model.hand_state import (
 from grasp_cert.model.scene_model import load_model
 
 AT_STOP = 1e-3  # of a joint's range
+AT_START = 0.05  # of a joint's range from where the scene starts, which is with an open hand
 LARGEST_VALUE = 1e6  # a reading beyond this is a fault
 
 
@@ -32,7 +33,7 @@ class HandModel:
     """It is told joint angles and commands, and never where the object is."""
 
     def __init__(self, scene: Scene) -> None:
-        parts = load_model(scene)
+        self.parts = parts = load_model(scene)
         model = parts.model
         self._model = model
         self._data = mujoco.MjData(model)
@@ -44,7 +45,7 @@ class HandModel:
         self._joints = joints
         self._joint_names = parts.joint_names()
         self._addresses = model.jnt_qposadr[joints]
-        self._hinges = model.jnt_type[joints] == int(mujoco.mjtJoint.mjJNT_HINGE)
+        self._hinges = parts.are_hinges()
         low, high = model.jnt_range[joints].T
         gap = np.where(model.jnt_limited[joints], AT_STOP * (high - low), -np.inf)
         self._lower_stops = low + gap
@@ -60,6 +61,10 @@ class HandModel:
         self._moments = np.zeros((len(model.actuator_trnid), model.nv))
         self._arm_places = np.add.outer(model.nv * actuators, model.jnt_dofadr[joints])
         self._give = parts.actuator_give()
+        parts.reset(self._data)
+        self._open_angles = self._data.qpos[self._addresses].copy()
+        self._open_within = np.where(model.jnt_limited[joints], AT_START * (high - low), AT_STOP)
+        mujoco.mj_resetData(model, self._data)
         stall = np.abs(model.actuator_forcerange[actuators]).max(axis=1)
         self._stall = np.where(model.actuator_forcelimited[actuators], stall, np.inf)
 
@@ -87,7 +92,8 @@ class HandModel:
         if angles is None or cloud_pose is None:
             return None
         linkage = self._linkage(angles, cloud_pose)
-        return HandState(time, linkage, self._has_statics, self._tendons(observation))
+        is_open = bool((np.abs(angles - self._open_angles) < self._open_within).all())
+        return HandState(time, linkage, self._has_statics, self._tendons(observation), is_open)
 
     def _linkage(self, angles: Floats, cloud_pose: Floats) -> Linkage:
         model = self._model
@@ -144,7 +150,7 @@ def _cloud_pose(observation: Observation) -> Floats | None:
     """The contacts' frame in the model's world; None if that is unknown or malformed."""
     given = observation.frame_pose
     if given is None:
-        return SAME_FRAME if observation.contacts.frame == WORLD_FRAME else None
+        return SAME_FRAME if observation.contacts.frame_name == WORLD_FRAME else None
     is_pose = len(given) == 7 and abs(math.hypot(*given[3:]) - 1) < 1e-3
     if not (is_pose and math.hypot(*given) < LARGEST_VALUE):
         return None

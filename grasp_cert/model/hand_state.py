@@ -41,3 +41,4 @@ class HandState(NamedTuple):
     linkage: Linkage
     has_statics: bool  # false for linkages with loops, whose inner forces the joints do not show
     tendons: Tendons | None  # None if neither efforts nor commands are known
+    is_open: bool = False  # the angles are those of an open hand

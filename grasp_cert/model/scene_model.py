@@ -42,6 +42,16 @@ class SceneModel:
     def joint_names(self) -> list[str]:
         return [self.model.joint(joint).name or f"joint_{joint}" for joint in self.finger_joints()]
 
+    def are_hinges(self) -> np.ndarray:
+        """For each of the hand's joints, whether it turns or slides."""
+        return self.model.jnt_type[self.finger_joints()] == int(mujoco.mjtJoint.mjJNT_HINGE)
+
+    def hand_geoms(self) -> Integers:
+        """The geoms of the fingers and the palm that can touch anything."""
+        model = self.model
+        collides = (model.geom_contype | model.geom_conaffinity) > 0
+        return np.flatnonzero(collides & (self.body_roles[model.geom_bodyid] >= PALM))
+
     def finger_joints(self) -> Integers:
         """The hinges and slides of the hand."""
         simple = self.model.jnt_type >= int(mujoco.mjtJoint.mjJNT_SLIDE)

@@ -1,5 +1,7 @@
 """`markers` for rviz: forces, cones and the verdict. It costs nothing until someone subscribes."""
 
+import textwrap
+
 import numpy as np
 from geometry_msgs.msg import Point, Pose, PoseStamped, Vector3
 from sensor_msgs.msg import PointCloud2
@@ -7,7 +9,7 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from grasp_cert.core.certificate import Certificate
-from grasp_cert.core.contacts import OBJECT_FRAME
+from grasp_cert.core.contacts import OBJECT_FRAME, frame_name
 from grasp_cert.ros.loop import Feed, LoopNode
 from grasp_cert.view.glyphs import contact_lines
 from grasp_cert.wire.cloud import decode_cloud
@@ -15,6 +17,7 @@ from grasp_cert.wire.cloud import decode_cloud
 LINE_WIDTH = 0.0005  # m
 TEXT_HEIGHT = 0.012  # m
 TEXT_ABOVE = 0.09  # m
+TEXT_COLUMNS = 40
 
 
 class MarkerPublisher:
@@ -32,10 +35,12 @@ class MarkerPublisher:
             PointCloud2, "contact_wrenches", self._on_cloud, wake=False
         )
         self._clouds.drain()
-        if self._lines.header.frame_id == OBJECT_FRAME:  # no transform names that frame
+        if frame_name(self._lines.header.frame_id) == OBJECT_FRAME:  # no transform names that frame
             self._lines.header.frame_id = "world"
             self._lines.pose = object_pose.pose
         at = object_pose.pose.position
+        lines = [certificate.verdict, f"({certificate.basis})"]
+        lines += textwrap.wrap(certificate.assumptions, TEXT_COLUMNS)
         verdict = Marker(
             header=Header(frame_id="world"),
             ns="verdict",
@@ -43,7 +48,7 @@ class MarkerPublisher:
             pose=Pose(position=Point(x=at.x, y=at.y, z=at.z + TEXT_ABOVE)),
             scale=Vector3(z=TEXT_HEIGHT),
             color=ColorRGBA(r=1.0, g=1.0, b=1.0, a=1.0),
-            text=f"{certificate.verdict}\n({certificate.basis})",
+            text="\n".join(lines),
         )
         self._publisher.publish(MarkerArray(markers=[self._lines, verdict]))
 

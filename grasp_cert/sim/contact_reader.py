@@ -10,9 +10,9 @@ from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import FIELDS, OPTIONAL, Contacts
 from grasp_cert.core.hand import Hand
 from grasp_cert.model.scene_model import OBJECT, SceneModel
+from grasp_cert.sensing.rows import store3
 from grasp_cert.wrench.jit import helper, kernel
 from grasp_cert.wrench.vectors import (
-    Vector,
     into_frame,
     plus3,
     scaled3,
@@ -104,9 +104,9 @@ def _fill(
             along = sign * _force_along(contact, forces, axis, has_edges)
             force = plus3(force, along, vector_at(contact, FRAME + 3 * axis))
         row = table[count]
-        _store(row, column.POSITION, into_frame(pose, vector_at(contact, POS)))
-        _store(row, column.NORMAL, turned_back(pose, scaled3(vector_at(contact, FRAME), sign)))
-        _store(row, column.FORCE, turned_back(pose, force))
+        store3(row, column.POSITION, into_frame(pose, vector_at(contact, POS)))
+        store3(row, column.NORMAL, turned_back(pose, scaled3(vector_at(contact, FRAME), sign)))
+        store3(row, column.FORCE, turned_back(pose, force))
         inscribed = 1 / math.sqrt(dim - 1) if has_edges else 1.0
         if dim >= 3:
             row[column.MU] = inscribed * min(contact[FRICTION], contact[FRICTION + 1])
@@ -163,11 +163,6 @@ def _share_among_contacts(table: Floats, count: int, by_finger: Floats) -> None:
 @helper
 def _role(roles: Integers, geom: float) -> int:
     return roles[int(geom), 0] if geom >= 0 else column.ENVIRONMENT  # a flex has no geom
-
-
-@helper
-def _store(row: Floats, start: int, vector: Vector) -> None:
-    row[start], row[start + 1], row[start + 2] = vector
 
 
 @helper

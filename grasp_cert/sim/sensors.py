@@ -25,7 +25,8 @@ class Sensors:
     def angles(self, true: Floats) -> Floats:
         return true
 
-    def observe(self, sim: Simulator, true: Contacts, time: float) -> Observation:
+    def observe(self, sim: Simulator, true: Contacts, time: float) -> Observation | None:
+        """What the sensors report at this tick, if anything."""
         if self.has_joints and time - self._joints_time > JOINTS_PERIOD - TICK / 2:
             angles = self.angles(sim.joint_positions()).tolist()
             self._joints = dict(zip(sim.joint_names, angles, strict=True))

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,8 @@ from rich.table import Table
 
 from grasp_cert.certificate.certifier import Certifier
 from grasp_cert.studies.scores import RIGS
-from grasp_cert.studies.trial import CONTROLLERS, PREDICTORS, Trial, run_trial
+from grasp_cert.studies.sensor_kinds import SensorKind
+from grasp_cert.studies.trial import CONTROLLERS, Trial, run_trial
 
 PREDICTOR_NAMES = {"margin": "m_c", "contacts": "ours, contacts alone", "ours": "ours"}
 CONTROLLER_NAMES = {
@@ -25,14 +27,14 @@ CONTROLLER_NAMES = {
 }
 
 
-def run_campaign(seeds: range) -> Iterator[Trial]:
+def run_campaign(seeds: range, sensors: SensorKind, gates: bool) -> Iterator[Trial]:
     """The trials, in the order of their seeds."""
     Certifier()  # compiled once, here, for all the workers
     workers = min(len(os.sched_getaffinity(0)), len(seeds))
     with multiprocessing.get_context("spawn").Pool(
         workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)
     ) as pool:
-        yield from pool.imap(run_trial, seeds)
+        yield from pool.imap(partial(run_trial, sensors=sensors, gates=gates), seeds)
 
 
 def tables(scores: dict[str, Any]) -> list[Table]:
@@ -41,6 +43,7 @@ def tables(scores: dict[str, Any]) -> list[Table]:
         "Predictor",
         "Missed, %",
         "Alarms at zero load, %",
+        "Median load at the alarm",
         box=box.MARKDOWN,
         title="Warnings, with the servos frozen",
     )
@@ -61,6 +64,7 @@ def tables(scores: dict[str, Any]) -> list[Table]:
                 PREDICTOR_NAMES[name],
                 _estimate(row["missed"], 100),
                 _estimate(row["zero_load_alarms"], 100),
+                _estimate(row["alarm_ratio_median"]),
             )
             for speed, ratio in row["alarm_ratio"].items():
                 ratios.add_row(
@@ -97,7 +101,7 @@ def tables(scores: dict[str, Any]) -> list[Table]:
                 _estimate(row["energy"]),
                 *counts,
             )
-    return [alarms, ratios, holding]
+    return [table for table in (alarms, ratios, holding) if table.rows]
 
 
 def _estimate(values: list[float] | None, scale: float = 1) -> str:
@@ -111,7 +115,7 @@ def plot(trials: Sequence[Trial], path: Path) -> None:
     figure = Figure(figsize=(10, 7), layout="constrained")
     for rig, (alarms, holding) in zip(RIGS, figure.subplots(2, 2), strict=True):
         own = [trial for trial in trials if trial.conditions.rig == rig]
-        for name in PREDICTORS:
+        for name in trials[0].warnings:
             ratios = np.sort(
                 [trial.alarm_ratio(name) for trial in own if trial.holding["fixed"].failed]
             )
@@ -127,6 +131,7 @@ def plot(trials: Sequence[Trial], path: Path) -> None:
             ylabel="share of trials",
             xlim=(-0.02, 1.02),
         )
+        own = [trial for trial in own if "crush" in trial.holding]
         for name in (name for name in CONTROLLERS if name != "crush"):
             energy, held = (
                 [getattr(t.holding[name], field) / getattr(t.holding["crush"], field) for t in own]

@@ -10,6 +10,7 @@ from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import WORLD_FRAME, Contacts
 from grasp_cert.files.scene import load_scene
+from grasp_cert.sim.cheap_sensors import angle_noise
 from grasp_cert.sim.sensors import Sensors
 from grasp_cert.sim.simulator import Simulator
 
@@ -20,8 +21,7 @@ ROD_HEIGHT = 0.0097
 ROD_RADIUS = 0.0012
 ROD_SPACING = 0.011
 PINCH_HEIGHT = 0.022  # m, half
-ANGLE_NOISE = 0.002  # rad, at 5% force noise; a 12-bit encoder's step is 0.0015
-SLIDE_NOISE = 5e-5  # m
+MOST_NOISE = 0.05  # share of the force
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Conditions:
             gravity=tuple((gravity / np.linalg.norm(gravity)).tolist()),
             load=tuple(load.tolist()),
             ramp_time=rng.uniform(0.25, 3.0),
-            noise=rng.uniform(0, 0.05),
+            noise=rng.uniform(0, MOST_NOISE),
             delay=rng.uniform(0, 0.02),
         )
 
@@ -90,16 +90,14 @@ class Conditions:
             body.pos[:2] += self.offset
 
 
-class NoisySensors(Sensors):
-    """Noisy forces and angles, a μ that is a little off, and no sliding speeds or tendon energy."""
+class CleanSensors(Sensors):
+    """At every tick, with up to 5% of noise, a μ that is a little off, and no speeds or tendon energy."""
 
-    def __init__(self, conditions: Conditions, seed: int, has_joints: bool) -> None:
+    def __init__(self, sim: Simulator, conditions: Conditions, seed: int, has_joints: bool) -> None:
         super().__init__(has_joints)
         self._conditions = conditions
         self._rng = np.random.default_rng(seed)
-        self._angle_noise = (
-            conditions.noise / 0.05 * (ANGLE_NOISE if conditions.rig == "hand" else SLIDE_NOISE)
-        )
+        self._angle_noise = conditions.noise / MOST_NOISE * angle_noise(sim)
 
     def contacts(self, true: Contacts) -> Contacts:
         table = true.table.copy()
@@ -108,6 +106,7 @@ class NoisySensors(Sensors):
         forces += noise[:, :3] * np.sqrt((forces**2).sum(axis=1, keepdims=True))
         table[:, column.TORSION] *= 1 + noise[:, 3]
         table[:, column.MU] = self._conditions.stated_mu
+        table[:, column.BASIS] = column.MEASURED
         return Contacts(table, true.given - {"slip", "tendon_energy"}, true.frame)
 
     def angles(self, true: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 
 from grasp_cert.control.controller import Controller
 from grasp_cert.core.certificate import Certificate
@@ -28,19 +27,22 @@ class Lockstep:
         delay: float = 0.0,
         sensors: Sensors | None = None,
         controller: Controller | None = None,
+        started: float = 0.0,
     ) -> None:
-        """Start on a scene, or take over a simulator where it stands."""
+        """Start on a scene, or take over a simulator where it stands. The clock begins at `started`."""
         self.sim = scene if isinstance(scene, Simulator) else Simulator(scene)
         self.sensors = sensors or Sensors()
         self.controller = controller or Controller(self.sim.scene)
+        self._started = started
         self._ticks = 0
-        self._in_transit: deque[Observation] = deque()
-        self._delay = round(delay / TICK)
-        self.tick()
+        self._in_transit: deque[Observation | None] = deque([None] * round(delay / TICK))
+        self.sensed: Observation | None = None  # what reached the controller in the last tick
+        while not self.sensed:
+            self.tick()
 
     @property
     def time(self) -> float:
-        return self._ticks * TICK
+        return self._started + self._ticks * TICK
 
     @property
     def certificate(self) -> Certificate:
@@ -51,13 +53,10 @@ class Lockstep:
         sim = self.sim
         self.contacts = sim.step(TICK)  # the true ones
         self._ticks += 1
-        seen = self.sensors.observe(sim, self.contacts, self.time)
-        if self._ticks == 1:  # until now the hand stood still
-            earlier = (self.time - TICK * age for age in range(self._delay, 0, -1))
-            self._in_transit.extend(replace(seen, time=time) for time in earlier)
-        self._in_transit.append(seen)
+        self._in_transit.append(self.sensors.observe(sim, self.contacts, self.time))
         self.sensed = self._in_transit.popleft()
-        sim.command = sim.hand.updated(sim.command, self.controller.step(self.sensed))
+        if self.sensed:
+            sim.command = sim.hand.updated(sim.command, self.controller.step(self.sensed))
         return self.certificate
 
     def run(self, duration: float, until: Callable[[], object] = lambda: False) -> bool:

@@ -12,6 +12,7 @@ from grasp_cert.studies.lockstep import Lockstep
 
 FAILURE_DISTANCE = 0.002  # m, relative to the palm
 FAILURE_ANGLE = math.radians(5)
+SWING = 0.2  # a vibration's amplitude, as a share of the load
 
 
 def displacement(start: tuple[Floats, Floats], pose: tuple[Floats, Floats]) -> tuple[float, float]:
@@ -39,16 +40,23 @@ def has_failed(sim: Simulator, start: tuple[Floats, Floats]) -> bool:
 
 
 def ramp(
-    loop: Lockstep | Frozen, peak: Floats, duration: float, longest: float = 1.0
+    loop: Lockstep | Frozen,
+    peak: Floats,
+    duration: float,
+    longest: float = 1.0,
+    vibration: float = 0.0,
 ) -> Iterator[float]:
     """Raise the load by `peak` (a wrench) each `duration`, yielding its share of `peak` each tick.
 
-    It ends when the grasp fails, or at a share of `longest`.
+    It ends when the grasp fails, or at a share of `longest`. The load swings about its mean at
+    the frequency `vibration`, in Hz.
     """
     start = loop.sim.object_pose()
     for tick in range(1, round(longest * duration / TICK) + 1):
         share = tick * TICK / duration
-        loop.sim.disturbance = share * peak
+        loop.sim.disturbance = (
+            share * peak * (1 + SWING * math.sin(math.tau * vibration * tick * TICK))
+        )
         loop.tick()
         if has_failed(loop.sim, start):
             return

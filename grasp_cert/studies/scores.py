@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 
-from grasp_cert.studies.trial import CONTROLLERS, PREDICTORS, Trial
+from grasp_cert.studies.trial import CONTROLLERS, Trial
 
 RIGS = ("hand", "pinch")
 SPEEDS = {"2-3 s": (2.0, 3.0), "1-2 s": (1.0, 2.0), "0.25-1 s": (0.25, 1.0)}
@@ -35,10 +35,13 @@ def score(trials: Sequence[Trial]) -> dict[str, Any]:
             trial.seed for trial in trials if trial.warnings["ours"].at_zero_load
         ],
         "warnings": {
-            rig: {name: _warnings(own, name) for name in PREDICTORS} for rig, own in rigs.items()
+            rig: {name: _warnings(own, name) for name in own[0].warnings}
+            for rig, own in rigs.items()
         },
         "holding": {
-            rig: {name: _holding(own, name) for name in CONTROLLERS} for rig, own in rigs.items()
+            rig: {name: _holding(own, name) for name in CONTROLLERS}
+            for rig, own in rigs.items()
+            if "crush" in own[0].holding
         },
     }
 
@@ -52,10 +55,12 @@ def _warnings(trials: list[Trial], predictor: str) -> dict[str, Any]:
         ]:
             ratios[speed] = {
                 "trials": len(values),
-                "median": _bootstrap(values, lambda sample: np.median(sample, axis=-1)),
+                "median": _bootstrap(values, _median),
                 "p10": _bootstrap(values, lambda sample: np.percentile(sample, 10, axis=-1)),
             }
+    overall = [trial.alarm_ratio(predictor) for trial in failed]
     return {
+        "alarm_ratio_median": _bootstrap(overall, _median) if overall else None,
         "missed": _share([trial.missed(predictor) for trial in failed]),
         "zero_load_alarms": _share([trial.warnings[predictor].at_zero_load for trial in trials]),
         "alarm_ratio": ratios,
@@ -88,6 +93,10 @@ def _holding(trials: list[Trial], controller: str) -> dict[str, Any]:
             trial.holding[controller].commanded_past_limit for trial in trials
         ),
     }
+
+
+def _median(samples: Any) -> Any:
+    return np.median(samples, axis=-1)
 
 
 def _share(events: list[bool]) -> list[float] | None:

@@ -1,12 +1,12 @@
 """One trial: the same grasp and the same rising load, under each controller."""
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from grasp_cert.certificate.certifier import Certifier
 from grasp_cert.control.controller import Controller
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Verdict
@@ -15,10 +15,12 @@ from grasp_cert.sim.sensors import TICK, Sensors
 from grasp_cert.sim.servo import FRAME
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force, stored_energy
-from grasp_cert.studies.conditions import Conditions, NoisySensors
+from grasp_cert.studies.bench import Bench
+from grasp_cert.studies.conditions import Conditions
 from grasp_cert.studies.lockstep import Lockstep
 from grasp_cert.studies.margin_gate import MARGIN_RESERVE, MarginController
 from grasp_cert.studies.ramp import Frozen, displacement, has_failed, ramp, turn_gravity
+from grasp_cert.studies.sensor_kinds import SensorKind
 
 CONTROLLERS = ("fixed", "crush", "margin", "ours")
 PREDICTORS = ("margin", "contacts", "ours")
@@ -38,6 +40,7 @@ class Alarm:
 
     at_zero_load: bool = False
     share: float | None = None  # of the ramp
+    last_silent: float | None = None  # the last share of the ramp at which it did not sound
 
 
 @dataclass
@@ -60,15 +63,15 @@ class Trial:
     peak: float  # N
     warnings: dict[str, Alarm]
     holding: dict[str, Holding]
+    vibration: float = 0.0  # Hz
 
     def missed(self, predictor: str) -> bool:
-        """Whether the frozen grasp failed with no alarm 20 ms before."""
-        alarm = self.warnings[predictor].share
+        """Whether the frozen grasp failed within 20 ms of a moment without the alarm."""
+        silent = self.warnings[predictor].last_silent
         frozen = self.holding["fixed"]
-        return frozen.failed and (
-            alarm is None
-            or (frozen.held - alarm) * self.conditions.ramp_time + TICK < LEAST_WARNING - 1e-9
-        )
+        if silent is None or not frozen.failed:
+            return False
+        return (frozen.held - silent) * self.conditions.ramp_time < LEAST_WARNING - 1e-9
 
     def alarm_ratio(self, predictor: str) -> float:
         """Load at the first alarm over load at failure; 1 if there was none."""
@@ -79,20 +82,23 @@ class Trial:
         return dataclasses.asdict(self)
 
 
-def run_trial(seed: int) -> Trial:
-    """The trial of one seed. Even seeds use the hand, odd ones the pinch."""
+def run_trial(seed: int, sensors: SensorKind = SensorKind.CLEAN, gates: bool = True) -> Trial:
+    """The trial of one seed. Even seeds use the hand, odd ones the pinch.
+
+    Without `gates` it scores only the warnings, with the servos frozen.
+    """
     redraws, conditions, sim = prepare(seed)
-    squeezed = _squeezed(sim, conditions, seed)
-    peak = PEAK * _probe(squeezed.copy(), conditions)
+    bench = Bench(sim, conditions, seed, sensors)
+    squeezed = squeeze(sim)
+    peak = PEAK * probe(squeezed.copy(), conditions)
     load = peak * np.array(conditions.load)
-    warnings, fixed = _watch(sim, conditions, seed, load)
-    holding = {
-        "fixed": fixed,
-        "crush": _hold(Frozen(squeezed), conditions, load),
-        "margin": _hold_gated(sim, conditions, seed, load, by_margin=True),
-        "ours": _hold_gated(sim, conditions, seed, load, by_margin=False),
-    }
-    return Trial(seed, redraws, conditions, peak, warnings, holding)
+    warnings, fixed = watch(bench, load)
+    holding = {"fixed": fixed}
+    if gates:
+        holding["crush"] = _hold(Frozen(squeezed), bench, load)
+        holding["margin"] = _hold_gated(bench, load, lambda: bench.loop(MarginController, False))
+        holding["ours"] = _hold_gated(bench, load, bench.loop)
+    return Trial(seed, redraws, conditions, peak, warnings, holding, bench.vibration)
 
 
 def prepare(seed: int) -> tuple[int, Conditions, Simulator]:
@@ -122,11 +128,7 @@ def prepare(seed: int) -> tuple[int, Conditions, Simulator]:
     raise GraspCertError(f"seed {seed} gives no grasp")
 
 
-def _loop(sim: Simulator, conditions: Conditions, seed: int) -> Lockstep:
-    return Lockstep(sim.copy(), conditions.delay, NoisySensors(conditions, seed, has_joints=True))
-
-
-def _squeezed(sim: Simulator, conditions: Conditions, seed: int) -> Simulator:
+def squeeze(sim: Simulator) -> Simulator:
     """A copy whose grip is as tight as the limits and the servos allow, set with perfect sensors."""
     loop = Lockstep(sim.copy())
     loop.controller.set_goal(dict.fromkeys(sim.hand.fingers, 1.0))
@@ -134,7 +136,7 @@ def _squeezed(sim: Simulator, conditions: Conditions, seed: int) -> Simulator:
     return loop.sim
 
 
-def _probe(sim: Simulator, conditions: Conditions) -> float:
+def probe(sim: Simulator, conditions: Conditions) -> float:
     """About how much this grasp holds, from a load that doubles again and again."""
     frozen = Frozen(sim)
     start = sim.object_pose()
@@ -146,60 +148,59 @@ def _probe(sim: Simulator, conditions: Conditions) -> float:
     return size
 
 
-def _watch(
-    sim: Simulator, conditions: Conditions, seed: int, load: Floats
-) -> tuple[dict[str, Alarm], Holding]:
-    loop = _loop(sim, conditions, seed)
+def watch(bench: Bench, load: Floats) -> tuple[dict[str, Alarm], Holding]:
+    """Each predictor's alarm, and how the grasp held, with the servos frozen."""
+    loop = bench.loop()
     loop.controller.stop()
-    alone = Certifier(sim.scene.certificate_settings())
+    alone = bench.contacts_alone()
     warnings = {name: Alarm() for name in PREDICTORS}
+    if bench.kind is SensorKind.SKIN:  # without joint angles, nothing tells where its taxels are
+        del warnings["contacts"]
+    sounds = dict.fromkeys(PREDICTORS, False)
 
     def listen(share: float) -> None:
-        sounds = {
-            "margin": loop.certificate.margin < MARGIN_RESERVE,
-            "ours": loop.certificate.verdict is not Verdict.CERTIFIED,
-        }
-        if warnings["contacts"].share is None:
-            sounds["contacts"] = alone.observe(loop.sensed).verdict is not Verdict.CERTIFIED
-        for name, sounding in sounds.items():
-            if sounding and warnings[name].share is None:
-                warnings[name] = Alarm(share == 0, share)
+        if sensed := loop.sensed:
+            sounds["margin"] = loop.certificate.margin < MARGIN_RESERVE
+            if "contacts" in warnings:
+                verdict = alone.update(sensed.contacts, sensed.time).verdict
+                sounds["contacts"] = verdict != Verdict.CERTIFIED
+            sounds["ours"] = loop.certificate.verdict != Verdict.CERTIFIED
+        for name, alarm in warnings.items():
+            if not sounds[name]:
+                alarm.last_silent = share
+            elif alarm.share is None:
+                alarm.at_zero_load = share == 0
+                alarm.share = share
 
-    return warnings, _hold(loop, conditions, load, listen)
+    return warnings, _hold(loop, bench, load, listen)
 
 
-def _hold_gated(
-    sim: Simulator, conditions: Conditions, seed: int, load: Floats, by_margin: bool
-) -> Holding:
+def _hold_gated(bench: Bench, load: Floats, start: Callable[[], Lockstep]) -> Holding:
     """How a gate holds the ramp.
 
     If a limit is passed while it closes, a replay without its last commands shows the cause.
     """
-    holding = _hold(_gated(sim, conditions, seed, by_margin), conditions, load)
+    ramp_time = bench.conditions.ramp_time
+    holding = _hold(start(), bench, load)
     if (passed := holding.passed_while_closing) is not None:
-        replay = _gated(sim, conditions, seed, by_margin)
+        replay = start()
 
         def freeze(share: float) -> None:
-            if (passed - share) * conditions.ramp_time <= sim.scene.gate_settings().latency:
+            if (passed - share) * ramp_time <= bench.scene.gate_settings().latency:
                 replay.controller.stop()
 
-        anyway = _hold(replay, conditions, load, freeze).passed_limit
-        holding.commanded_past_limit = (
-            anyway is None or (anyway - passed) * conditions.ramp_time > FRAME
-        )
+        anyway = _hold(replay, bench, load, freeze).passed_limit
+        holding.commanded_past_limit = anyway is None or (anyway - passed) * ramp_time > FRAME
     return holding
 
 
-def _gated(sim: Simulator, conditions: Conditions, seed: int, by_margin: bool) -> Lockstep:
-    if not by_margin:
-        return _loop(sim, conditions, seed)
-    sensors = NoisySensors(conditions, seed, has_joints=False)
-    return Lockstep(sim.copy(), conditions.delay, sensors, MarginController(sim.scene))
-
-
 def _hold(
-    loop: Lockstep | Frozen, conditions: Conditions, load: Floats, listen: Any = lambda share: None
+    loop: Lockstep | Frozen,
+    bench: Bench,
+    load: Floats,
+    listen: Callable[[float], None] = lambda share: None,
 ) -> Holding:
+    conditions = bench.conditions
     sim = loop.sim
     limits = loop.sim.scene.certificate_settings()
     latency = sim.scene.gate_settings().latency
@@ -215,7 +216,7 @@ def _hold(
     passed = None
     while_closing = None
     was_past = False
-    for share in ramp(loop, load, conditions.ramp_time, LONGEST):
+    for share in ramp(loop, load, conditions.ramp_time, LONGEST, bench.vibration):
         listen(share)
         loaded.append(stored_energy(sim, loop.contacts))
         since_closing = (

@@ -21,10 +21,7 @@ COLOURS = {
     Verdict.TIGHTEN: "#b45309",
     Verdict.CERTIFIED: "#15803d",
 }
-BASIS_NOTES = {
-    "simulated": "Simulated: this says nothing about a real object.",
-    "assumed_load": "Shear is not measured: this holds only under the declared load.",
-}
+SIMULATED_NOTE = "Simulated: this says nothing about a real object."
 # Title: the value and its limit.
 PLOTS: dict[str, Callable[[Certificate], tuple[float, float]]] = {
     "Load factor": lambda c: (min(c.load_factor, 2.0), 1.0),
@@ -142,7 +139,8 @@ class Panel:
 def status_html(certificate: Certificate, gate: GateState) -> str:
     lines = [
         certificate.reason,
-        BASIS_NOTES.get(certificate.basis, ""),
+        SIMULATED_NOTE if certificate.basis == "simulated" else "",
+        certificate.assumptions,
         f"Gate: {gate.action}, {gate.reason}",
     ]
     if certificate.verdict is not Verdict.UNKNOWN:

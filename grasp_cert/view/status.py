@@ -11,13 +11,18 @@ TWIN_WARNING = "\nThis verdict is about the simulated object. It says nothing ab
 
 def demo_line(script: DemoScript) -> str:
     pull = np.linalg.norm(script.pull)
-    return f"{script.phase:9} pull {pull:4.1f} N  {_numbers(script.certificate, script.gate)}"
+    numbers = _numbers(script.certificate, script.gate)
+    return f"{script.phase:9} pull {pull:4.1f} N  {numbers}{_assumed(script.certificate)}"
 
 
 def hand_line(certificate: Certificate, gate: GateState) -> str:
     """For a hand that a person drives."""
     warning = TWIN_WARNING if certificate.basis == "simulated" else ""
-    return f"{_numbers(certificate, gate)}: {gate.reason}{warning}"
+    return f"{_numbers(certificate, gate)}: {gate.reason}{_assumed(certificate)}{warning}"
+
+
+def _assumed(certificate: Certificate) -> str:
+    return certificate.assumptions and f"\n{certificate.assumptions}"
 
 
 def _numbers(certificate: Certificate, gate: GateState) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grasp_cert.core.contacts import FIELDS, MAX_CONTACTS, REQUIRED, Contacts
+from grasp_cert.core.contacts import FIELDS, MAX_POINTS, REQUIRED, Contacts
 from grasp_cert.core.errors import GraspCertError
 
 # PointField.datatype
@@ -49,8 +49,8 @@ def decode_cloud(cloud: Any, fields: Fields = ()) -> Contacts:
     Pass `fields_of(cloud)` if it is at hand.
     """
     count = cloud.width * cloud.height
-    if count > MAX_CONTACTS:
-        raise GraspCertError(f"{count} contacts are more than the limit of {MAX_CONTACTS}")
+    if count > MAX_POINTS:
+        raise GraspCertError(f"{count} points are more than the limit of {MAX_POINTS}")
     table = np.zeros((count, len(FIELDS)))
     if not count:
         if len(cloud.data):

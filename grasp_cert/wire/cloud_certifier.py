@@ -1,6 +1,7 @@
-"""What the certificate node answers to each cloud, and to silence."""
+"""What the certificate node answers to each cloud or set of skins, and to silence."""
 
 import math
+from collections.abc import Collection
 from typing import Any
 
 from grasp_cert.certificate.certifier import Certifier
@@ -8,15 +9,16 @@ from grasp_cert.core.certificate import Certificate
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import seconds
-from grasp_cert.wire.observer import Observer
+from grasp_cert.wire.observer import SKIN_PREFIX, Observer
 
 
 class CloudCertifier:
     """Freshness is judged by arrival: `now` is a steady clock, in s."""
 
-    def __init__(self, certifier: Certifier, timeout: float) -> None:
+    def __init__(self, certifier: Certifier, timeout: float, skins: Collection[str] = ()) -> None:
         self.certifier = certifier
-        self.observer = Observer()
+        self.observer = Observer(skins)
+        self.reads_skins = False  # once one has spoken, clouds are left alone
         self._timeout = timeout
         self._arrived = -math.inf
 
@@ -26,10 +28,21 @@ class CloudCertifier:
             observation = self.observer.observe(decode_cloud(cloud), seconds(cloud.header) or now)
         except GraspCertError as error:
             return self.certifier.unknown(str(error))
-        return self.certifier.observe(observation, self.observer.repositioning)
+        return self.certifier.observe(observation, self.observer.gate)
+
+    def answer_skin(self, name: str, message: Any, now: float) -> Certificate | None:
+        """A certificate once every skin has a new reading."""
+        self.reads_skins = True
+        observation = self.observer.on_skin(name, message, now)
+        if observation is None:
+            return None
+        self._arrived = now
+        return self.certifier.observe(observation, self.observer.gate)
 
     def answer_silence(self, now: float) -> Certificate | None:
-        """`unknown` if clouds have stopped."""
+        """`unknown` if the readings have stopped."""
         if now - self._arrived <= self._timeout:
             return None
+        if topics := [SKIN_PREFIX + name for name in self.observer.awaited_skins]:
+            return self.certifier.unknown(f"no reading is arriving on {', '.join(topics)}")
         return self.certifier.unknown("no cloud is arriving on contact_wrenches")

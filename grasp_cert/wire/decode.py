@@ -4,14 +4,14 @@ import math
 from dataclasses import fields
 from typing import Any
 
-from grasp_cert.core.certificate import Certificate, Limit, Verdict, unknown
+from grasp_cert.core.certificate import Certificate, Limit, Unobserved, Verdict, unknown
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.gate_state import Action, GateState, Outcome
 
 FORCE_PREFIX = "force/"
 ADVANCE_PREFIX = "advance/"
 # Keys of `grasp_certificate` that follow the fingers' values, so that the others keep their places.
-LATER_KEYS = ("limited_by",)
+LATER_KEYS = ("limited_by", "unobserved", "momentary", "points")
 # The keys before the fingers' values, each with its type.
 SCALAR_KEYS: dict[str, Any] = {
     field.name: field.type
@@ -65,6 +65,7 @@ def decode_gate_state(message: Any) -> GateState:
             reason=values.get("reason", ""),
             repositioning=values.get("repositioning") == "1",
             outcome=Outcome(values.get("outcome", "")),
+            is_open={"0": False, "1": True}.get(values.get("open", "")),
         )
     except (IndexError, ValueError) as error:
         raise GraspCertError(f"it is not a gate's state: {error}") from None
@@ -82,6 +83,9 @@ def decode_certificate(message: Any) -> Certificate:
             finger_forces=_by_finger(values, FORCE_PREFIX),
             finger_advances=_by_finger(values, ADVANCE_PREFIX),
             limited_by=Limit(values.get("limited_by", "")),
+            unobserved=tuple(map(Unobserved, values.get("unobserved", "").split())),
+            momentary=Verdict(values["momentary"]) if values.get("momentary") else None,
+            points=int(values.get("points", 0)),
             **{
                 name: kind(int(values[name]) if kind is bool else values[name])
                 for name, kind in SCALAR_KEYS.items()

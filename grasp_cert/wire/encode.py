@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from operator import attrgetter
 
+import std_msgs.msg
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import (
@@ -25,6 +26,7 @@ from grasp_cert.core.certificate import Certificate, Verdict
 from grasp_cert.core.contacts import Contacts
 from grasp_cert.core.gate_state import Action, GateState
 from grasp_cert.core.health import Health, Level
+from grasp_cert.files.skin_entry import SkinEntry
 from grasp_cert.wire.cloud import field_list, pack, written_layout
 from grasp_cert.wire.decode import ADVANCE_PREFIX, FORCE_PREFIX, LATER_KEYS, SCALAR_KEYS
 
@@ -58,6 +60,7 @@ def gate_status(state: GateState) -> Health:
         "reason": state.reason,
         "repositioning": int(state.repositioning),
         "outcome": state.outcome,
+        "open": "" if state.is_open is None else int(state.is_open),
     }
     return Health(Level.WARN if state.action in TROUBLED else Level.OK, state.action.value, values)
 
@@ -130,6 +133,9 @@ class CertificateEncoder:
             *(certificate.finger_forces[:count] or self._no_fingers),
             *(certificate.finger_advances[:count] or self._no_fingers),
             certificate.limited_by,
+            " ".join(certificate.unobserved),
+            certificate.momentary or "",
+            certificate.points,
         ]
         for pair, value, before in zip(self._pairs, values, self._values, strict=True):
             if value != before:
@@ -139,3 +145,7 @@ class CertificateEncoder:
         self._status.level = bytes([VERDICT_LEVELS[certificate.verdict]])
         self._status.message = certificate.verdict.value
         return self._message
+
+
+def skin_message_type(skin: SkinEntry) -> type:
+    return getattr(std_msgs.msg, f"{skin.message}MultiArray")

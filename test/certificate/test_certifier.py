@@ -79,7 +79,7 @@ def test_torques_are_about_the_centroid_outside_the_object_frame():
         (pinch(finger=0.5), "finger 0.5"),
         (pinch(basis=9), "basis 9"),
         (Contacts.from_arrays([[0, 0, 0]], [[0, 0, 0]], [[1, 0, 0]]), "zero length"),
-        (Contacts.from_arrays(*np.ones((3, 257, 3))), "limit of 256"),
+        (Contacts.from_arrays(*np.ones((3, 2049, 3))), "limit of 2048"),
     ],
 )
 def test_malformed_contacts_are_unknown_and_the_next_are_served(contacts, cause):

@@ -58,7 +58,7 @@ def test_slip_is_checked_at_the_relaxed_force():
     depths = path((0, 0), (0.022, 5), (0.3, 5))
     forces = solid_history(depths)[0]
     assert 0.5 * 2 * forces[100] > 2 * 12 > 12 > 0.5 * 2 * 10, "held now, but not once relaxed"
-    assert squeeze(depths, forces, declared=False, drag=12)[200].verdict == "certified"
+    assert squeeze(depths, forces, declared=False, drag=12)[200].latest == "certified"
     assert all(
         each.verdict != "certified" for each in squeeze(depths, forces, declared=True, drag=12)
     )

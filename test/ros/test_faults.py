@@ -208,7 +208,7 @@ def test_each_malformed_cloud_is_unknown_and_the_next_is_served_whatever_its_sta
         "negative": cloud(pinch(mu=-1)),
         "lacks the fields x": cloud(pinch(), fields=good.fields[1:]),
         "bytes": cloud(pinch(), data=good.data[:-5]),
-        "limit of 256": cloud(Contacts.from_arrays(*np.ones((3, 400, 3)))),
+        "limit of 2048": cloud(Contacts.from_arrays(*np.ones((3, 2049, 3)))),
     }
     for index, (cause, message) in enumerate(malformed.items()):
         verdict, reason = answer(message, 100 + index)

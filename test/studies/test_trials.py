@@ -35,13 +35,14 @@ def test_the_command_scores_plots_and_replays_by_seed(tmp_path, trial):
     assert (tmp_path / "trials.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize(("before_failure", "missed"), [(None, True), (0.01, True), (0.03, False)])
-def test_a_miss_is_no_alarm_20_ms_before_failure(trial, before_failure, missed):
-    share = (
-        before_failure and trial.holding["fixed"].held - before_failure / trial.conditions.ramp_time
-    )
+@pytest.mark.parametrize(("before_failure", "missed"), [(0.0, True), (0.01, True), (0.03, False)])
+def test_a_miss_is_silence_in_the_last_20_ms_whatever_came_earlier(trial, before_failure, missed):
+    share = trial.holding["fixed"].held - before_failure / trial.conditions.ramp_time
     assert (
-        dataclasses.replace(trial, warnings={"ours": Alarm(share=share)}).missed("ours") == missed
+        dataclasses.replace(trial, warnings={"ours": Alarm(share=0.1, last_silent=share)}).missed(
+            "ours"
+        )
+        == missed
     )
 
 

@@ -1,6 +1,8 @@
-"""contact_wrenches in; grasp_margin and grasp_certificate out."""
+"""contact_wrenches or skins in; grasp_margin and grasp_certificate out."""
 
 import time
+from functools import partial
+from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, Vector3Stamped
@@ -8,15 +10,18 @@ from sensor_msgs.msg import JointState, PointCloud2
 from std_msgs.msg import Header
 
 from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.core.certificate import Certificate
+from grasp_cert.core.certificate import Certificate, Verdict
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.files.scene import load_scene
+from grasp_cert.core.contacts import WORLD_FRAME
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.files.scene import Scene, load_scene
 from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LATCHED, Feed, LoopNode
 from grasp_cert.ros.node_settings import DEFAULT_SCENE, CertificateNodeSettings
 from grasp_cert.ros.parameters import declare
 from grasp_cert.wire.cloud_certifier import CloudCertifier
-from grasp_cert.wire.encode import CertificateEncoder
+from grasp_cert.wire.encode import CertificateEncoder, CloudEncoder, skin_message_type
+from grasp_cert.wire.observer import SKIN_PREFIX
 
 BACKLOG = 8  # messages; older ones are dropped
 UNKNOWN_PERIOD = 0.1  # s
@@ -32,10 +37,17 @@ class CertificateNode(LoopNode):
         certifier = Certifier(
             declare(self, defaults, self._configure), scene if uses_joints else None
         )
-        self._clouds = CloudCertifier(certifier, own.timeout)
+        self._clouds = CloudCertifier(certifier, own.timeout, scene.skins)
         self._joints: Feed | None = None
         if uses_joints:
             self._follow_the_hand()
+        elif scene.skins:
+            raise GraspCertError("the scene's skins need joint angles, so `joints` must be on")
+        if scene.skins:
+            self._read_skins(scene)
+        observer = self._clouds.observer
+        self.listen(DiagnosticArray, "gripper_state", observer.on_gripper_state, LATCHED)
+        self.offer("tare", certifier.tare)
         self._encoder = CertificateEncoder(list(scene.fingers))
         # Reliable, as default subscribers need.
         self._margins = self.create_publisher(Vector3Stamped, "grasp_margin", 10)
@@ -53,16 +65,34 @@ class CertificateNode(LoopNode):
             self.feed(JointState, "tendon_state", observer.on_tendon_state, wake=False),
             self.feed(PoseStamped, "object_pose", observer.on_object_pose, wake=False),
         ]
-        self.listen(DiagnosticArray, "gripper_state", observer.on_gripper_state, LATCHED)
+
+    def _read_skins(self, scene: Scene) -> None:
+        self._patches = self.create_publisher(PointCloud2, "skin_contacts", 10)
+        self._patch_encoder = CloudEncoder()
+        for name, skin in scene.skins.items():
+            self.feed(skin_message_type(skin), SKIN_PREFIX + name, partial(self._on_skin, name))
 
     def _configure(self, settings: CertificateSettings) -> None:
         self._clouds.certifier.settings = settings
 
-    def _on_cloud(self, cloud: PointCloud2) -> None:
+    def _catch_up_with_the_hand(self) -> None:
         if self._joints and self._joints.drain():
             for feed in self._beside_joints:
                 feed.drain()
-        self._publish(self._clouds.answer(cloud, time.monotonic()), cloud.header)
+
+    def _on_cloud(self, cloud: PointCloud2) -> None:
+        if not self._clouds.reads_skins:
+            self._catch_up_with_the_hand()
+            self._publish(self._clouds.answer(cloud, time.monotonic()), cloud.header)
+
+    def _on_skin(self, name: str, message: Any) -> None:
+        self._catch_up_with_the_hand()
+        if certificate := self._clouds.answer_skin(name, message, time.monotonic()):
+            header = self.header(WORLD_FRAME)
+            self._publish(certificate, header)
+            if certificate.verdict is not Verdict.UNKNOWN:
+                patches = self._clouds.certifier.contacts
+                self._patches.publish(self._patch_encoder.message(patches, header.stamp))
 
     def _answer_silence(self) -> None:
         if certificate := self._clouds.answer_silence(time.monotonic()):

@@ -13,10 +13,12 @@ from grasp_cert.bags.writer import Recording
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.resources import expanded
-from grasp_cert.files.scene import scene_names
+from grasp_cert.files.scene import load_scene, scene_names
 from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.node_settings import RecorderNodeSettings
 from grasp_cert.ros.parameters import declare
+from grasp_cert.wire.encode import skin_message_type
+from grasp_cert.wire.observer import SKIN_PREFIX
 
 TOPICS = {
     "contact_wrenches": PointCloud2,
@@ -45,11 +47,15 @@ class RecorderNode(LoopNode):
         self._scene = (
             own.scene if own.scene in scene_names() else str(expanded(own.scene).absolute())
         )
+        skins = load_scene(own.scene).skins if own.scene else {}
+        topics = TOPICS | {
+            SKIN_PREFIX + name: skin_message_type(skin) for name, skin in skins.items()
+        }
         self._sources = {
             self.resolve_topic_name(name): self.feed(
                 kind, name, print, BACKLOG, wake=False
             ).subscription
-            for name, kind in TOPICS.items()
+            for name, kind in topics.items()
         }
         types = {
             name: f"{source.msg_type.__module__.split('.')[0]}/msg/{source.msg_type.__name__}"

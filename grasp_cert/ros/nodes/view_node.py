@@ -163,7 +163,7 @@ class ViewNode(LoopNode):
             if "contact_wrenches" in fresh
             else Contacts.from_arrays([], [], [])
         )
-        frame = placed if contacts.frame == OBJECT_FRAME and placed is not None else NO_TURN
+        frame = placed if contacts.frame_name == OBJECT_FRAME and placed is not None else NO_TURN
         self._stage.draw_contacts(*contact_lines(contacts, self._mu), frame)
 
 

@@ -4,8 +4,6 @@ import math
 
 import numpy as np
 
-from grasp_cert.certificate import tuning
-from grasp_cert.certificate.survey import normal_force
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate_settings import CertificateSettings
@@ -13,13 +11,15 @@ from grasp_cert.core.contacts import (
     BASES,
     ENVIRONMENT,
     FIELDS,
-    MAX_CONTACTS,
     MAX_FINGERS,
+    MAX_POINTS,
     OPTIONAL,
     UNLABELLED,
     Contacts,
 )
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.sensing import tuning
+from grasp_cert.sensing.rows import distance
 from grasp_cert.wrench.jit import helper, kernel
 from grasp_cert.wrench.vectors import norm3, vector_at
 
@@ -33,13 +33,15 @@ NEVER_NEGATIVE = (
     column.SLIP,
     column.TENDON_ENERGY,
 )
-SOUND, NOT_FINITE, ZERO_NORMAL, NEGATIVE, BAD_LABEL, PULLING = range(6)
+SOUND, NOT_FINITE, ZERO_NORMAL, NEGATIVE, BAD_LABEL, HUGE_MU, NEGATIVE_DEPTH, TOO_FAR = range(8)
 FAULTS = {
     NOT_FINITE: "{field} is {value:g}, not a usable number",
     ZERO_NORMAL: "its normal has zero length",
     NEGATIVE: "{field} is negative ({value:g})",
     BAD_LABEL: "{field} {value:g} is not a valid index",
-    PULLING: "its force pulls on the object; normals must point into it and forces act on it",
+    HUGE_MU: "mu is {value:g}, which no material has; is it a percentage?",
+    NEGATIVE_DEPTH: "depth is negative ({value:g}); it is an indentation, not a distance",
+    TOO_FAR: "it lies too far from the others for one hand; positions must be in metres, not millimetres",
 }
 
 
@@ -47,7 +49,7 @@ class Intake:
     """Completes each cloud into the same memory, so a table lasts until the next."""
 
     def __init__(self, settings: CertificateSettings) -> None:
-        self._table = np.zeros((MAX_CONTACTS, len(FIELDS)))
+        self._table = np.zeros((MAX_POINTS, len(FIELDS)))
         self._defaults = {
             "mu": settings.mu,
             "mu_torsion": settings.mu_torsion,
@@ -55,16 +57,19 @@ class Intake:
             "basis": BASES.index(settings.basis),
             "finger": UNLABELLED,
         }
+        self._widest = tuning.WIDEST_GRASP * max(
+            settings.torque_length, CertificateSettings.torque_length
+        )
         self._fillers: dict[frozenset[str], Floats] = {}
 
     def complete(self, contacts: Contacts, links: int = ANY_LINK) -> Floats:
         """The contacts with every field filled in, or an error that names the first fault."""
-        if len(contacts) > MAX_CONTACTS:
-            raise GraspCertError(
-                f"{len(contacts)} contacts are more than the limit of {MAX_CONTACTS}"
-            )
+        if len(contacts) > MAX_POINTS:
+            raise GraspCertError(f"{len(contacts)} points are more than the limit of {MAX_POINTS}")
         table = self._table[: len(contacts)]
-        fault, row, field = _complete(table, contacts.table, self._filler(contacts.given), links)
+        fault, row, field = _complete(
+            table, contacts.table, self._filler(contacts.given), links, self._widest
+        )
         if fault != SOUND:
             cause = FAULTS[fault].format(field=FIELDS[field], value=table[row, field])
             raise GraspCertError(f"contact {row}: {cause}")
@@ -81,8 +86,11 @@ class Intake:
 
 
 @kernel
-def _complete(table: Floats, given: Floats, filler: Floats, links: int) -> tuple[int, int, int]:
+def _complete(
+    table: Floats, given: Floats, filler: Floats, links: int, widest: float
+) -> tuple[int, int, int]:
     """Copy `given` into `table`. Returns the first fault, with its row and column."""
+    first = -1  # of the hand's contacts
     for index in range(len(given)):
         row = table[index]
         for k in range(len(row)):
@@ -104,8 +112,15 @@ def _complete(table: Floats, given: Floats, filler: Floats, links: int) -> tuple
             return ZERO_NORMAL, index, column.NORMAL
         for k in range(column.NORMAL, column.NORMAL + 3):
             row[k] /= length
-        if normal_force(row) < -tuning.PULL_TOLERANCE - row[column.FORCE_ERROR]:
-            return PULLING, index, column.FORCE
+        if row[column.FINGER] == ENVIRONMENT:
+            continue
+        if row[column.MU] > tuning.LARGEST_MU:
+            return HUGE_MU, index, column.MU
+        if row[column.DEPTH] < -tuning.DEPTH_ROUNDING:
+            return NEGATIVE_DEPTH, index, column.DEPTH
+        first = index if first < 0 else first
+        if distance(row, table[first]) > widest:
+            return TOO_FAR, index, column.POSITION
     return SOUND, 0, 0
 
 

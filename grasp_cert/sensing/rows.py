@@ -1,0 +1,29 @@
+"""One row of a contact table, for kernels."""
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.contacts import FORCE, NORMAL, POSITION
+from grasp_cert.wrench.jit import helper
+from grasp_cert.wrench.vectors import Vector, dot3, norm3, plus3, vector_at
+
+
+@helper
+def normal_force(row: Floats) -> float:
+    """f · n, in N."""
+    return dot3(vector_at(row, FORCE), vector_at(row, NORMAL))
+
+
+@helper
+def distance(row: Floats, other: Floats) -> float:
+    """Between two rows' points, in m."""
+    return norm3(plus3(vector_at(row, POSITION), -1.0, vector_at(other, POSITION)))
+
+
+@helper
+def store3(row: Floats, start: int, vector: Vector) -> None:
+    row[start], row[start + 1], row[start + 2] = vector
+
+
+@helper
+def copy_row(target: Floats, source: Floats) -> None:
+    for k in range(len(source)):
+        target[k] = source[k]

@@ -1,0 +1,145 @@
+"""The stage between raw readings and contacts: check, zero, discount, gather."""
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.contacts import ENVIRONMENT, FINGER, PALM, Contacts
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.observation import NO_CONTACTS, Observation
+from grasp_cert.model.hand_state import HandState
+from grasp_cert.sensing.intake import ANY_LINK, Intake
+from grasp_cert.sensing.patches import Gatherer
+from grasp_cert.sensing.stuck import StuckWatch, discount, mostly_stuck
+from grasp_cert.sensing.tare import FORCES, NO_NOISE, Tare
+
+if TYPE_CHECKING:
+    from grasp_cert.files.scene import Scene
+    from grasp_cert.model.hand_model import HandModel
+    from grasp_cert.sensing.skins import Skins
+
+
+class Sensed(NamedTuple):
+    """One observation, fit to be certified."""
+
+    contacts: Contacts  # a few, with every column filled in
+    loaded: Floats  # the points that those were gathered from
+    points: int  # that the sensors reported
+    dt: float  # s since the last; NaN for the first
+    is_timed: bool
+    hand: HandState | None  # None without joint angles
+
+
+class SensingStage:
+    """Follows one hand's sensors. What it learns of them outlasts a grasp and a change of settings."""
+
+    def __init__(self, settings: CertificateSettings, scene: "Scene | None" = None) -> None:
+        self.tare = Tare(settings)
+        self.contacts = NO_CONTACTS
+        self.is_open: bool | None = None  # None while nothing tells
+        self._hand = scene.hand() if scene else None
+        self.fingers = self._hand.fingers if self._hand else ()
+        self._model: HandModel | None = None
+        self._skins: Skins | None = None
+        if scene:
+            self._model, self._skins = _model_and_skins(scene)
+        self._watch: StuckWatch | None = None
+        self._time = math.nan
+        self.configure(settings)
+
+    def configure(self, settings: CertificateSettings) -> None:
+        self._settings = settings
+        self.tare.settings = settings
+        self._intake = Intake(settings)
+        self._gatherer = Gatherer(settings.min_force)
+
+    def sense(self, observation: Observation, gate_is_open: bool | None) -> Sensed:
+        """A few contacts, or an error that names why there are none."""
+        dt = observation.time - self._time
+        self._time = observation.time
+        raw = observation.contacts
+        skins = None
+        if observation.skins is not None:
+            if not self._skins:
+                raise GraspCertError("readings of skins need a scene that describes them")
+            skins = self._skins
+            raw = skins.taxels(observation.skins)
+        hand = None
+        if self._model and ("link" in raw.given or not len(raw)):
+            hand = self._model.state(observation)
+        self.is_open = self._openness(observation, gate_is_open, hand)
+
+        table = self._intake.complete(raw, len(hand.linkage.link_poses) if hand else ANY_LINK)
+        self.tare.remember(table, dt)
+        lacks_zero = bool(skins and skins.needs_tare and not self.tare.baseline)
+        self.tare.rest(bool(self.is_open), dt, any_offset=lacks_zero)
+        if lacks_zero:
+            raise GraspCertError("the skins have no zero yet; open the hand, or call tare")
+        loaded, noise = self._corrected(table, dt)
+        table = self._gatherer.gather(loaded, noise, skins.pitch if skins else 0.0)
+        if skins:
+            skins.place(table, hand)
+        self.contacts = Contacts(table, raw.given, raw.frame)
+        is_timed = dt != 0 and not math.isnan(observation.time)
+        return Sensed(self.contacts, loaded, len(raw), dt, is_timed, hand)
+
+    def _openness(
+        self, observation: Observation, gate_is_open: bool | None, hand: HandState | None
+    ) -> bool | None:
+        """By the commands in force, or else the gate's word, or else the joint angles."""
+        if self._hand and observation.commands:
+            return self._hand.is_open(observation.commands)
+        if gate_is_open is not None:
+            return gate_is_open
+        return hand.is_open if hand else None
+
+    def _corrected(self, table: Floats, dt: float) -> tuple[Floats, Floats]:
+        """The rows that feel something, less their offsets, and the noise of each in N.
+
+        While the hand is open, forces that drift could explain count as none.
+        """
+        if self._settings.force_range:
+            self._refuse_saturated(table)
+        if self.tare.baseline:
+            self._discount_stuck(table, dt)
+        table, noise = self.tare.correct(table)
+        if self.is_open and self.tare.looks_empty(table):
+            return table[table[:, FINGER] == ENVIRONMENT], NO_NOISE
+        return table, noise
+
+    def _refuse_saturated(self, table: Floats) -> None:
+        sizes = np.linalg.norm(table[:, FORCES], axis=1) * (table[:, FINGER] != ENVIRONMENT)
+        if sizes.max(initial=0.0) >= self._settings.force_range:
+            sensor = self._sensor_of(table, int(sizes.argmax()))
+            raise GraspCertError(f"{sensor} is saturated at {self._settings.force_range:g} N")
+
+    def _discount_stuck(self, table: Floats, dt: float) -> None:
+        baseline = self.tare.baseline
+        assert baseline
+        if self._watch is None or self._watch.baseline is not baseline:
+            self._watch = StuckWatch(baseline)
+        is_stuck = self._watch.stuck_rows(table, dt)
+        if is_stuck.any():
+            if len(rows := mostly_stuck(table, is_stuck)):
+                raise GraspCertError(f"{self._sensor_of(table, rows[0])} is dead or stuck")
+            discount(table, is_stuck, baseline)
+
+    def _sensor_of(self, table: Floats, row: int) -> str:
+        finger = int(table[row, FINGER])
+        if 0 <= finger < len(self.fingers):
+            return f"the sensor of {self.fingers[finger]}"
+        if finger == PALM:
+            return "the sensor of the palm"
+        return f"the sensor of finger {finger}" if finger >= 0 else f"the sensor of contact {row}"
+
+
+def _model_and_skins(scene: "Scene") -> tuple["HandModel", "Skins | None"]:
+    """These import MuJoCo, which contacts alone spare."""
+    from grasp_cert.model.hand_model import HandModel
+    from grasp_cert.sensing.skins import Skins
+
+    model = HandModel(scene)
+    return model, Skins(scene, model.parts) if scene.skins else None

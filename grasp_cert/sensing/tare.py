@@ -1,0 +1,226 @@
+"""Each channel's zero and noise, measured while the hand is open, and taken off what follows.
+
+A channel is one row of a table: the n-th of those with the same `finger` and `link`, which make a pad.
+"""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from grasp_cert.core.arrays import Floats, Integers
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.contacts import (
+    DEPTH,
+    ENVIRONMENT,
+    FINGER,
+    FORCE,
+    FORCE_ERROR,
+    LINK,
+    MAX_POINTS,
+    NORMAL,
+    UNLABELLED,
+)
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.sensing import tuning
+from grasp_cert.sensing.rows import distance
+from grasp_cert.wrench.jit import kernel
+
+FORCES = slice(FORCE, FORCE + 3)
+NORMALS = slice(NORMAL, NORMAL + 3)
+LINKS = 2**32  # more than any label
+NO_NOISE = np.zeros(MAX_POINTS)
+
+
+class Baseline(NamedTuple):
+    """What each channel read at rest, in the order of `keys`."""
+
+    keys: Integers
+    offsets: Floats  # (n, 3), N
+    normals: Floats  # (n, 3)
+    noise: Floats  # N: the standard deviation of the noisiest axis
+    is_lively: np.ndarray  # it changed from most samples to the next
+
+    def find(self, keys: Integers) -> tuple[Integers, np.ndarray]:
+        """Where each of these channels is, and whether it is here at all."""
+        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        return places, self.keys[places] == keys
+
+
+def channel_keys(table: Floats) -> Integers:
+    """A number for each row. Those of one pad are the same when divided by MAX_POINTS."""
+    pads = ((table[:, FINGER] - UNLABELLED) * LINKS + table[:, LINK]).astype(np.int64)
+    order = np.argsort(pads, kind="stable")
+    places = np.empty_like(pads)
+    places[order] = np.arange(len(pads)) - np.searchsorted(pads[order], pads[order])
+    return pads * MAX_POINTS + places
+
+
+def measure_baseline(tables: Sequence[Floats]) -> Baseline:
+    """From several clouds of an empty hand. A channel that a cloud leaves out read zero then."""
+    tables = [table[table[:, FINGER] != ENVIRONMENT] for table in tables]
+    each_keys = [channel_keys(table) for table in tables]
+    keys = np.unique(np.concatenate(each_keys))
+    forces = np.zeros((len(tables), len(keys), 3))
+    normals = np.zeros((len(keys), 3))
+    for sample, (table, own_keys) in enumerate(zip(tables, each_keys, strict=True)):
+        places = np.searchsorted(keys, own_keys)
+        forces[sample, places] = table[:, FORCES]
+        normals[places] = table[:, NORMALS]
+    changes = (np.diff(forces, axis=0) != 0).any(axis=2).sum(axis=0)
+    noise = forces.std(axis=0).max(axis=1, initial=0.0)
+    # A few samples often understate one channel's noise, and seldom a whole pad's.
+    _, pads = np.unique(keys // MAX_POINTS, return_inverse=True)
+    noise = np.maximum(noise, (np.bincount(pads, noise) / np.bincount(pads))[pads])
+    return Baseline(keys, forces.mean(axis=0), normals, noise, 2 * changes > len(tables))
+
+
+class Tare:
+    """Keeps the last half second of readings, from which it can zero them at any time."""
+
+    def __init__(self, settings: CertificateSettings) -> None:
+        self.settings = settings
+        self.baseline: Baseline | None = None
+        self._recent: deque[Floats] = deque(maxlen=round(tuning.TARE_TIME / tuning.TARE_PERIOD))
+        self._times: deque[float] = deque(maxlen=self._recent.maxlen)
+        self._clock = 0.0  # s of timed clouds
+        self._tared_at = 0.0
+        self._open_for = 0.0
+
+    def remember(self, table: Floats, dt: float) -> None:
+        """Take a raw table, `dt` after the last."""
+        if not 0 < dt < tuning.TARE_TIME:
+            self._recent.clear()
+            self._times.clear()
+            self._open_for = 0.0
+        else:
+            self._clock += dt
+        if not self._times or self._clock - self._times[-1] > 0.99 * tuning.TARE_PERIOD:
+            self._recent.append(table.copy())
+            self._times.append(self._clock)
+
+    def zero(self) -> None:
+        """Take the latest readings as those of an empty hand."""
+        if not self._recent:
+            raise GraspCertError("no readings have arrived")
+        self._adopt(measure_baseline(self._last(tuning.TARE_TIME)))
+
+    def rest(self, is_open: bool, dt: float, any_offset: bool = False) -> None:
+        """Zero the channels each time that the hand has been open, empty and still for long enough.
+
+        It is empty if drift explains each pad's mean force, or with `any_offset` in any case.
+        """
+        self._open_for = self._open_for + dt if is_open and dt > 0 else 0.0
+        if self._open_for < tuning.TARE_TIME:
+            return
+        self._open_for = 0.0
+        tables = self._last(tuning.TARE_TIME)
+        rows = np.vstack(tables)
+        rows = rows[rows[:, FINGER] != ENVIRONMENT]
+        if len(tables) < tuning.TARE_SAMPLES or not len(rows) or rows[:, DEPTH].any():
+            return
+        whole = measure_baseline(tables)
+        late = measure_baseline(tables[len(tables) // 2 :])
+        places = np.searchsorted(whole.keys, late.keys)
+        change = np.abs(late.offsets - whole.offsets[places]).max(axis=1, initial=0.0)
+        is_still = (change < tuning.STEADY_FORCE + late.noise / 2).all()
+        if is_still and (any_offset or self._is_drift(whole, len(tables))):
+            self._adopt(whole)
+
+    def looks_empty(self, corrected: Floats) -> bool:
+        """Whether drift could explain every pad's force, and no contact is indented."""
+        rows = corrected[corrected[:, FINGER] != ENVIRONMENT]
+        if not len(rows):
+            return True
+        pads = _pads_or_sides(channel_keys(rows), rows[:, NORMALS])
+        pressing = np.bincount(pads, (rows[:, FORCES] * rows[:, NORMALS]).sum(axis=1))
+        return bool(np.abs(pressing).max() < self.settings.max_drift and not rows[:, DEPTH].any())
+
+    def correct(self, table: Floats) -> tuple[Floats, Floats]:
+        """The rows that feel something, less their offsets, and each one's noise in N."""
+        baseline = self.baseline
+        if baseline is None or not len(table):
+            return table, NO_NOISE
+        keys = channel_keys(table)
+        places, is_known = baseline.find(keys)
+        corrected = table.copy()
+        _subtract(corrected, baseline.offsets[places] * is_known[:, None], baseline.normals[places])
+        noise = baseline.noise[places] * is_known
+        drifted = self.settings.drift_rate * (self._clock - self._tared_at)
+        _, pads, sizes = np.unique(keys // MAX_POINTS, return_inverse=True, return_counts=True)
+        corrected[:, FORCE_ERROR] += drifted / sizes[pads]
+        feels = _above_the_noise(corrected, noise, pads)
+        corrected = corrected[feels]
+        noise = noise[feels]
+        # Independent noise adds up in squares, and errors in full, so each row gets its share of that.
+        corrected[:, FORCE_ERROR] += tuning.ERROR_SIGMAS * noise**2 / (math.hypot(*noise) or 1.0)
+        return corrected, noise
+
+    def _is_drift(self, new: Baseline, samples: int) -> bool:
+        """Whether each pad's zero would move by less than `max_drift`, beside the noise of its mean."""
+        moved = new.offsets
+        if old := self.baseline:
+            places, is_known = old.find(new.keys)
+            moved = moved - old.offsets[places] * is_known[:, None]
+        pads = _pads_or_sides(new.keys, new.normals)
+        pressing = np.bincount(pads, (moved * new.normals).sum(axis=1))
+        noise = np.sqrt(np.bincount(pads, new.noise**2) / samples)
+        return bool((np.abs(pressing) < self.settings.max_drift + tuning.SIGNIFICANT * noise).all())
+
+    def _last(self, duration: float) -> list[Floats]:
+        samples = zip(self._recent, self._times, strict=True)
+        return [table for table, time in samples if self._times[-1] - time < duration]
+
+    def _adopt(self, baseline: Baseline) -> None:
+        self.baseline = baseline if len(baseline.keys) else None
+        self._tared_at = self._clock
+
+
+def _pads_or_sides(keys: Integers, normals: Floats) -> Integers:
+    """An index for each channel's pad. Unlabelled ones are told apart by the way that they face."""
+    pads = keys // MAX_POINTS
+    facing = np.argmax(np.hstack([normals, -normals]), axis=1) * (pads < LINKS)
+    return np.unique(6 * pads + facing, return_inverse=True)[1]
+
+
+def _subtract(table: Floats, offsets: Floats, normals_then: Floats) -> None:
+    """An offset along the normal turns with it. One across it counts as error once the pad has turned."""
+    normals = table[:, NORMALS]
+    pressing = (offsets * normals_then).sum(axis=1, keepdims=True)
+    shear = offsets - pressing * normals_then
+    is_unturned = (normals * normals_then).sum(axis=1) > tuning.UNTURNED
+    table[:, FORCES] -= pressing * normals + shear * is_unturned[:, None]
+    table[:, FORCE_ERROR] += np.linalg.norm(shear, axis=1) * ~is_unturned
+
+
+def _above_the_noise(table: Floats, noise: Floats, pads: Integers) -> np.ndarray:
+    """Which rows to keep: those that stand out, with their neighbours, which share their load.
+
+    A pad's faint rows are all kept if their sum stands out.
+    """
+    forces = table[:, FORCES]
+    stands_out = np.linalg.norm(forces, axis=1) > tuning.SIGNIFICANT * noise
+    is_kept = stands_out.copy()
+    _keep_neighbours(is_kept, stands_out, table, pads)
+    pressing = (forces * table[:, NORMALS]).sum(axis=1)
+    faint_sum = np.bincount(pads, pressing * ~is_kept)
+    faint_noise = np.sqrt(np.bincount(pads, noise**2 * ~is_kept))
+    return is_kept | (faint_sum > tuning.SIGNIFICANT * faint_noise)[pads]
+
+
+@kernel
+def _keep_neighbours(
+    is_kept: np.ndarray, stands_out: np.ndarray, table: Floats, pads: Integers
+) -> None:
+    for index in range(len(table)):
+        if not stands_out[index]:
+            continue
+        nearest = math.inf
+        for other in range(len(table)):
+            if pads[other] == pads[index] and other != index:
+                nearest = min(nearest, distance(table[index], table[other]))
+        for other in range(len(table)):
+            if pads[other] == pads[index] and not is_kept[other]:
+                is_kept[other] = distance(table[index], table[other]) < tuning.NEIGHBOURS * nearest
