@@ -14,6 +14,7 @@ from grasp_cert.certificate.tick import Tick
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import ENVIRONMENT
+from grasp_cert.core.filters import blended, sample_weight
 from grasp_cert.model.hand_state import SAME_FRAME
 from grasp_cert.sensing.rows import normal_force, store3
 from grasp_cert.wrench.jit import helper, kernel
@@ -53,12 +54,12 @@ class Give:
         self._is_placed = False
         self._rest_load: list[float] = [0.0] * 6
         self._rest_grip = 0.0
+        self._lasting_load: list[float] = []
         self._steady_load = self._rest_load
         self._steady_for = 0.0
 
-    def update(self, tick: Tick) -> float:
-        """The give, in m."""
-        load = tick.survey.net.tolist()
+    def update(self, tick: Tick, load: list[float], noise: float) -> float:
+        """The give in m, under this net wrench, whose components have this much noise (N)."""
         grip = tick.totals.grip
         pose = tick.hand.linkage.cloud_pose if tick.hand else SAME_FRAME
         moved, shifted, stretched = _follow(
@@ -71,8 +72,9 @@ class Give:
         share = moved / self._max_travel
         is_idle = share > tuning.IDLE_GIVE and changed < tuning.SOFTEST * grip * share
         is_squeezed = abs(grip - self._rest_grip) > tuning.WEDGING * changed + tuning.REGRIP * grip
+        has_stood = self._has_stood(load, tick)
         self.restarted = (
-            self._has_stood(load, tick)
+            has_stood
             or not self._count
             or tick.repositioning
             or is_idle
@@ -82,13 +84,13 @@ class Give:
         if self.restarted:
             self._count = _start_tracks(self._tracks, tick.points, pose)
             self._is_placed = bool(tick.hand)
-            self._rest_load = load
+            self._rest_load = self._lasting_load if has_stood else load
             self._rest_grip = grip
             self.by_load = 0.0
             self.rearranged = 0.0
             return 0.0
-        excess = changed / (grip or math.inf) - tuning.SAME_LOAD
-        self.by_load = min(max(excess / (tuning.LOADED - tuning.SAME_LOAD), 0.0), 1.0)
+        surely = changed - tuning.LOAD_SIGMAS * noise
+        self.by_load = min(max(surely / (tuning.SOFTEST * grip or math.inf) - 1, 0.0), 1.0)
         if self._is_carried:
             self.rearranged = stretched
             return stretched
@@ -97,11 +99,15 @@ class Give:
 
     def _has_stood(self, load: list[float], tick: Tick) -> bool:
         """True once for each `STOOD` seconds of one load, which the grasp has thus been seen to bear."""
+        self._lasting_load = blended(
+            self._lasting_load, load, sample_weight(tick.dt, tuning.LASTING)
+        )
         self._steady_for += tick.dt
-        is_same = math.dist(load, self._steady_load) < tuning.LOADED * tick.totals.grip
+        strayed = math.dist(self._lasting_load, self._steady_load)
+        is_same = strayed < tuning.SOFTEST * tick.totals.grip
         if is_same and 0 <= self._steady_for < tuning.STOOD:
             return False
-        self._steady_load = load
+        self._steady_load = self._lasting_load
         self._steady_for = 0.0
         return is_same or math.isnan(tick.dt)
 

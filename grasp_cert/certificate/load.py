@@ -56,6 +56,7 @@ class LoadGauge:
         if not totals.contacts:
             self._motion.forget()
             self._demand.restart()
+            self._grip.restart()
             self._joints_time = math.nan
             return Load()
         if not totals.unobserved:
@@ -87,16 +88,18 @@ class LoadGauge:
         grip = tick.totals.grip or math.inf
         demand = self._demand
         demand.update(min(factor, tuning.TREND_LIMIT) * tick.totals.grip, tick.dt)
-        rate = math.copysign(max(abs(demand.slope) - demand.doubt, 0.0), demand.slope) / grip
+        sure = max(abs(demand.slope) - tuning.RATE_SIGMAS * demand.doubt, 0.0)
+        rate = math.copysign(sure, demand.slope) / grip
         horizon = self._settings.warning_time + tuning.RISE_SAMPLES * tick.period
         rise = horizon * demand.sure_rise(tuning.RISE_SIGMAS) / grip
+        self._grip.update(tick.totals.grip, tick.dt)
         method = LoadMethod.CONTACTS
         if hand := tick.hand:
             method = LoadMethod.STATICS if hand.has_statics else LoadMethod.TRAVEL
             if hand.has_statics:
                 factor = self._with_statics(tick, hand, factor, friction)
         self._joints_time = hand.time if hand else math.nan
-        motion = self._motion.update(tick)
+        motion = self._motion.update(tick, self._grip.noise)
         if (
             motion.share + tuning.TRAVEL_HORIZON * motion.rate
             > factor + tuning.TRAVEL_HORIZON * rate
@@ -130,7 +133,6 @@ class LoadGauge:
             weight = sample_weight(hand.time - self._joints_time, tuning.FACTOR_SMOOTHING)
             self._by_statics += weight * (by_statics - self._by_statics)
             self._by_contacts += weight * (by_contacts - self._by_contacts)
-        self._grip.update(tick.totals.grip, tick.dt)
         by_noise = tuning.NOISE_MAY_HIDE * self._grip.noise / (tick.totals.grip or math.inf)
         lasting = min(raw, self._last_raw) - tuning.SMOOTHING_MAY_HIDE
         peak = raw - by_noise if math.isfinite(self._grip.doubt) else 0.0

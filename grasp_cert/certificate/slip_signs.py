@@ -21,7 +21,7 @@ class SlipSigns:
         self._peak_pressing = 0.0
         self._peak_noise = 0.0
         self._since_peak = math.inf  # s
-        self._dropped_for = math.inf  # s
+        self._since_sign = math.inf  # s
 
     def update(self, ratio: float, pressing: float, dt: float, gate_is_adjusting: bool) -> bool:
         """Whether the grasp slides, given u and the sum of the normal forces (N).
@@ -38,7 +38,10 @@ class SlipSigns:
             self._pressing.restart()
         self._pressing.update(math.log(pressing), dt)
         self._ratio.update(math.log(ratio), dt)
-        return self._has_dropped(math.log(ratio), math.log(pressing), dt) or self._is_locked()
+        self._since_sign += dt
+        if self._has_dropped(math.log(ratio), math.log(pressing), dt) or self._is_locked():
+            self._since_sign = 0.0
+        return self._since_sign < tuning.BREAKAWAY_TIME  # long enough to be learnt from
 
     def _is_locked(self) -> bool:
         changing = abs(self._pressing.slope) - tuning.SURE * self._pressing.doubt
@@ -46,13 +49,12 @@ class SlipSigns:
         return changing > tuning.LOCK_RATE and straying < tuning.LOCKED * changing
 
     def _has_dropped(self, ratio: float, pressing: float, dt: float) -> bool:
-        """Both arguments are logarithms. A drop counts for long enough to be learnt from.
+        """Both arguments are logarithms.
 
         A vibration also falls after each rise, but no faster than it rose.
         """
         self._climb.update(ratio, dt)
         self._since_peak += dt
-        self._dropped_for += dt
         faded = self._fastest_rise * math.exp(-dt / tuning.RISE_MEMORY)
         self._fastest_rise = max(self._ratio.sure_rise(tuning.SURE), faded)
         drop = self._peak - ratio
@@ -62,7 +64,6 @@ class SlipSigns:
             by_noise = tuning.SURE * self._peak_noise
             by_swing = tuning.ABRUPT * self._fastest_rise * self._since_peak
             if drop - by_grip > max(tuning.LEAST_DROP + by_noise, by_swing):
-                self._dropped_for = 0.0
                 self._since_peak = math.inf
                 return True
         is_climbing = self._climb.sure_rise(tuning.SURE) > tuning.LOCK_RATE
@@ -71,4 +72,4 @@ class SlipSigns:
             self._peak_pressing = pressing
             self._peak_noise = self._ratio.noise
             self._since_peak = 0.0
-        return self._dropped_for < tuning.BREAKAWAY_TIME
+        return False

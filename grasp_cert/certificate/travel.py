@@ -29,25 +29,34 @@ class Travel:
     Once the load is back to what it was then, a shift that remains is the new rest position.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, max_travel: float) -> None:
+        self._max_travel = max_travel
         self._rest: Floats | None = None
-        self._rest_load: tuple[float, ...] = ()
+        self._rest_load: list[float] = []
+        self._was_loaded = False
         self.advances = np.zeros(column.MAX_FINGERS)  # each finger's mean travel along its normals
 
     def forget(self) -> None:
         self._rest = None
 
-    def update(self, tick: Tick, hand: HandState, dt: float) -> float:
+    def update(self, tick: Tick, hand: HandState, load: list[float], dt: float) -> float:
         """The largest displacement of a contact's point on its link, in metres."""
-        load = tuple(tick.survey.net.tolist())
         poses = hand.linkage.link_poses
         if self._rest is None or tick.repositioning:
             self._rest = poses.copy()
             self._rest_load = load
-        is_at_rest = math.dist(load, self._rest_load) < tuning.SAME_LOAD * tick.totals.grip
-        if is_at_rest and 0 < dt < tuning.FORGETTING:
+            self._was_loaded = False
+        moved = _furthest_moved(hand.linkage, self._rest, tick.survey, tick.table, self.advances)
+        share = moved / self._max_travel
+        changed = math.dist(load, self._rest_load) / (tick.totals.grip or math.inf)
+        is_back = changed < tuning.SAME_LOAD
+        is_loaded = changed > 2 * tuning.SAME_LOAD
+        self._was_loaded = is_loaded or (self._was_loaded and share > tuning.IDLE_GIVE)
+        # Soft fingers go far under a load that has only begun to grow, and that travel counts.
+        is_left_over = is_back and (self._was_loaded or changed < tuning.SOFTEST * share)
+        if is_left_over and 0 < dt < tuning.FORGETTING:
             self._rest += dt / tuning.FORGETTING * (poses - self._rest)
-        return _furthest_moved(hand.linkage, self._rest, tick.survey, tick.table, self.advances)
+        return moved
 
 
 @kernel

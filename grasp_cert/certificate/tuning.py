@@ -14,7 +14,8 @@ OUTSIDE_CONES = 1.15  # Σ|f_t| / Σ μ f_n that neither 5% noise nor a slightly
 
 TREND_FAST = 0.006  # s; short enough to follow a 0.25 s ramp
 TREND_SLOW = 0.02  # s; long enough that such a ramp stands out from 5% of noise
-RISE_SIGMAS = 3.0  # standard deviations of its noise that are taken off the load's rise
+RISE_SIGMAS = 3.75  # standard deviations of its noise that are taken off the load's rise
+RATE_SIGMAS = 2.0  # the same for the rate that the gate follows; noise must not ratchet the grip up
 RISE_SAMPLES = 7.0  # sample periods added to `warning_time`, because slow sensors are late too
 SLOWEST_PERIOD = 0.035  # s; a longer time between samples stretches no horizon further
 TREND_LIMIT = 2.0  # load factor beyond which a cloud says nothing more about the trend
@@ -24,7 +25,7 @@ TREND_LIMIT = 2.0  # load factor beyond which a cloud says nothing more about th
 LOAD_SMOOTHING = 0.012  # s; unsmoothed, noise along a weak direction reads as load
 FACTOR_SMOOTHING = 0.006  # s; the same for noise in the joint angles
 SMOOTHING_MAY_HIDE = 0.15  # load factor; more than this, for two clouds running, is a real jolt
-NOISE_MAY_HIDE = 40.0  # times the grip's relative noise; a higher peak is real, even in one cloud
+NOISE_MAY_HIDE = 80.0  # times the grip's relative noise; a higher peak is real, even in one cloud
 JOINT_GIVE = 0.001  # N m that a joint's springs take up as its finger shifts a little
 LEVER_CHANGE = 0.05  # share by which a hinge's load changes with that shift
 NORMAL_CAP = 2.0  # times the present normal forces; wedging cannot be trusted further
@@ -32,7 +33,9 @@ NORMAL_CAP = 2.0  # times the present normal forces; wedging cannot be trusted f
 # Finger travel
 
 PRYING_SPEEDS_UP = 1.5  # times; prying accelerates over the warning time
+TRAVEL_WARNING = 0.015  # s ahead at which travel must still be under max_travel
 TRAVEL_HORIZON = 0.1  # s ahead at which load and travel are compared, to report the worse rate
+REST_SMOOTHING = 0.02  # s, against noise in the load that is compared with the one at rest
 SAME_LOAD = 0.06  # share of the grip within which the load counts as back at its resting value
 FORGETTING = 0.5  # s over which a shift that outlasts its load becomes the new rest position
 FIRM_FOR_TRAVEL = 0.5  # share of the mean normal force; a lighter contact may drift harmlessly
@@ -42,24 +45,25 @@ FIRM_FOR_TRAVEL = 0.5  # share of the mean normal force; a lighter contact may d
 POINTS_FAST = 0.0025  # s; a grasp can snap open in 30 ms, so the contact points are barely smoothed
 POINTS_SLOW = 0.006  # s; the longer time constant of their speed
 POINTS_SIGMAS = 0.75  # standard deviations of its noise that are taken off their speed
-POINTS_HORIZON = 0.33  # s; without joints, this motion is the only sign of a finger's limit
-POINTS_HORIZON_WITH_JOINTS = 0.08  # s; the statics already tell most of it
-POINTS_SAMPLES = 4.5  # sample periods added to either
+POINTS_HORIZON = 0.4  # s; without joints, this motion is the only sign of a finger's limit
+POINTS_HORIZON_WITH_JOINTS = 0.075  # s; the statics already tell most of it
+POINTS_SAMPLES = 6.5  # sample periods added to either
 JOINTS_FAST = 0.001  # s; the newest angles count in full
 JOINTS_SLOW = 0.13  # s; angles are noisier than points, once they reach the fingertip
 JOINTS_SIGMAS = 2.5  # standard deviations of its noise that are taken off their speed
 JOINTS_HORIZON = 0.01  # s; the points show a sudden motion sooner
-JOINTS_SAMPLES = 10.5  # sample periods added to that
+JOINTS_SAMPLES = 12.0  # sample periods added to that
 
 # The contacts' give
 
-SHIFT = 0.4  # weight of their common speed, which is mostly springs giving, and comes back
+SHIFT = 0.35  # weight of their common speed, which is mostly springs giving, and comes back
 FURTHEST_POINT = 1.1  # times the points' mean displacement
-LOADED = 0.12  # change in the load, as a share of the grip, from which motion counts in full
 SOFTEST = 0.03  # least load, as a share of the grip, that moves any finger by max_travel
+LOAD_SIGMAS = 3.0  # standard deviations of its noise that are taken off a change in the load
 IDLE_GIVE = 0.25  # share of max_travel; more, with too little load for that, is a new rest position
 WEDGING = 4.0  # N of grip for each N of load; a grip that changes by more is the hand's own doing
 REGRIP = 0.15  # share of the grip by which it may change in any case, for noise
+LASTING = 0.3  # s of smoothing, against noise, before a load is judged to have stayed the same
 STOOD = 3.0  # s under one load, after which the grasp is taken to be at rest again
 CARRIED = 3.0  # times max_travel; a grasp that moves so far whole is on a moving arm
 RIGID = 0.25  # share of max_travel by which it may change its size and still be whole

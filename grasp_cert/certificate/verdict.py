@@ -55,9 +55,10 @@ def _judge_load(numbers: Certificate, settings: CertificateSettings, strain: Str
     The present load must leave the reserve, and the coming one must be within the capacity. The
     grip must grow by the larger shortfall. Force and effort grow in step, and energy as its square.
     """
+    motion = strain.motion
     usable = 1 - settings.reserve
     by_friction = max(strain.factor / usable, strain.factor + strain.rise)
-    by_travel = max(strain.motion.share / usable, strain.factor + strain.motion.yielding)
+    by_travel = max(motion.share / usable, motion.coming, strain.factor + motion.yielding)
     if max(by_friction, by_travel) <= 1:
         return SOUND
     limited_by = Limit.FRICTION if by_friction >= by_travel else Limit.TRAVEL

@@ -10,6 +10,7 @@ from grasp_cert.control.load_share import LoadShare
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Certificate, Limit
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.filters import Trend
 from grasp_cert.core.hand import Hand
 
 
@@ -30,6 +31,7 @@ class Forecast:
         self.clear = 0.0  # flexion up to which nothing is touched
         self._sent: deque[tuple[float, Floats]] = deque()
         self._peak_force = 0.0
+        self._grip = Trend(tuning.RISE_FAST, tuning.RISE_SLOW)
         self._force_at_failure = 0.0
         self._load_share = LoadShare(len(hand.fingers))
 
@@ -40,7 +42,10 @@ class Forecast:
     def observe(self, certificate: Certificate, elapsed: float, repositioning: bool) -> None:
         """Note the fingers' forces, `elapsed` seconds after the last certificate."""
         faded = self._peak_force * math.exp(-elapsed / tuning.PEAK_MEMORY)
-        self._peak_force = max(certificate.grip_force, faded)
+        grip = self._grip
+        grip.update(certificate.grip_force, elapsed)
+        by_noise = grip.level + tuning.NOISE_ROOM * grip.noise
+        self._peak_force = max(certificate.grip_force, faded, by_noise)
         self._force_at_failure = self._load_share.update(certificate, elapsed, repositioning)
 
     def record(self, flexion: Floats, now: float) -> None:

@@ -37,6 +37,7 @@ SLACK = 0.5  # share of a finger's force, or of the tendons' energy, left when t
 
 USABLE = 0.96  # share of each limit that commands may use; the rest is for deadband and noise
 BACK_OFF_ABOVE = 0.98  # share of a limit at which the grip loosens, if the reserve allows
+NOISE_ROOM = 2.5  # standard deviations of a noisy force that count as a peak yet to come
 PEAK_MEMORY = 1.0  # s that a peak force counts for, because sliding contacts rattle
 
 # Leaving room for the load

@@ -3,7 +3,7 @@
 import math
 
 LONGEST_GAP = 0.25  # s; samples further apart are unrelated
-NOISE_TIME = 0.2  # s over which a signal's noise is averaged
+NOISE_MEMORY = 100  # samples over which a signal's noise is averaged
 NOISE_SAMPLES = 8  # fewer say too little of it
 BEND_TO_NOISE = math.sqrt(math.pi / 12)  # white noise's deviation over its mean |second difference|
 
@@ -11,6 +11,11 @@ BEND_TO_NOISE = math.sqrt(math.pi / 12)  # white noise's deviation over its mean
 def sample_weight(dt: float, time_constant: float) -> float:
     """A new sample's share in a low-pass filter: 1 - exp(-dt / τ), or 1 if `dt` is not positive."""
     return -math.expm1(-dt / time_constant) if dt > 0 else 1.0
+
+
+def blended(old: list[float], new: list[float], weight: float) -> list[float]:
+    """One step of a low-pass filter on several values. With no `old` ones, it starts at the new."""
+    return [was + weight * (now - was) for was, now in zip(old or new, new, strict=True)]
 
 
 class Trend:
@@ -75,10 +80,15 @@ class Trend:
             self.doubt = self.noise * math.sqrt(abs(gain)) / lag
         if samples > 2:
             bend = BEND_TO_NOISE * abs(value - 2 * self._last + self._before)
-            self.noise += (bend - self.noise) * max(dt / (dt + NOISE_TIME), 1 / (samples - 2))
+            self.noise += (bend - self.noise) / min(samples - 2, NOISE_MEMORY)
         self._before = self._last
         self._last = value
         return self.slope
+
+    @property
+    def level(self) -> float:
+        """The signal, smoothed."""
+        return self._slow_value
 
     def sure_rise(self, sigmas: float) -> float:
         """The part of a rising slope that noise does not explain, at this many standard deviations."""

@@ -214,7 +214,8 @@ def test_a_vibration_that_reaches_the_cones_edge_is_not_smoothed_away(hertz):
         certificate = loop.tick()
         ticks.append((certificate.margin < 0.1, certificate.verdict, certificate.load_method))
     at_edge = [now for before, now in itertools.pairwise(ticks) if before[0] and now[0]]
-    assert set(at_edge) == {(True, "tighten", "statics")}
+    assert at_edge
+    assert set(at_edge) <= {(True, "tighten", "statics"), (True, "change_grasp", "statics")}
 
 
 @pytest.mark.parametrize("slip", [[0.05, 0.05], [0.05, 0]], ids=["both pads", "one pad"])
