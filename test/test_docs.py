@@ -47,7 +47,7 @@ def test_the_reference_lists_exactly_the_parameters():
     assert REFERENCE.endswith(parameter_tables()), "run `python test/support/reference.py`"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/sensors.md"])
 def test_the_python_examples_run(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)

@@ -135,6 +135,6 @@ class LoadGauge:
             self._by_contacts += weight * (by_contacts - self._by_contacts)
         by_noise = tuning.NOISE_MAY_HIDE * self._grip.noise / (tick.totals.grip or math.inf)
         lasting = min(raw, self._last_raw) - tuning.SMOOTHING_MAY_HIDE
-        peak = raw - by_noise if math.isfinite(self._grip.doubt) else 0.0
+        peak = raw - by_noise
         self._last_raw = raw
         return self._by_statics + max(max(lasting, peak) - self._by_contacts, 0.0)

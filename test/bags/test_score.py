@@ -1,11 +1,13 @@
 import csv
+import json
 import subprocess
 import sys
 
 import pytest
-from support.bags import write_bag
+from support.bags import write_bag, write_skin_bag
 from support.commands import grasp_cert
 from support.grasps import pinch
+from support.skins import TOUCHING, readings, skin_keys
 
 from grasp_cert import Contacts, Verdict
 from grasp_cert.bags.events import Events
@@ -78,3 +80,19 @@ def test_flicker_is_left_out_of_the_events_but_a_lone_alarm_is_not():
         (600, "tighten"),
         (601, "certified"),
     ]
+
+
+def test_a_bag_of_raw_skins_is_scored_with_its_scene(tmp_path):
+    scene = tmp_path / "scene.json"
+    scene.write_text(json.dumps(skin_keys()))
+    ticks = [readings(4, drag) for drag in (0, 0.5, 1.75)]
+    bag = write_skin_bag(tmp_path / "bag", ticks, TOUCHING)
+    said = grasp_cert("score", bag, "--scene", scene, "--csv", tmp_path / "out.csv").stdout
+    rows = rows_of(tmp_path / "out.csv")
+    assert [row["verdict"] for row in rows] == ["certified", "certified", "tighten"]
+    assert [float(row["margin"]) for row in rows] == pytest.approx([4, 3, 0.5], abs=1e-4)
+    assert rows[0]["unobserved"] == "friction"
+    assert "100% of the certified ones assume that friction is as stated" in said
+
+    one_skin = write_skin_bag(tmp_path / "one", [{"left": ticks[0]["left"]}], TOUCHING)
+    assert "one topic skins/right" in grasp_cert("score", one_skin, "--scene", scene).stderr

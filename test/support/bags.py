@@ -34,3 +34,25 @@ def write_bag(path, ticks, storage="MCAP", topics=("/left/contact_wrenches",)):
                     STORE.serialize_cdr(cloud_of(contacts, 1 + 0.002 * tick), CLOUD),
                 )
     return path
+
+
+def write_skin_bag(path, ticks, joints):
+    """Each tick's readings by skin, at 60 Hz, each after a joint state."""
+    kinds = STORE.types
+    array, state = "std_msgs/msg/Float32MultiArray", "sensor_msgs/msg/JointState"
+    header = kinds["std_msgs/msg/Header"](kinds["builtin_interfaces/msg/Time"](0, 0), "")
+    angles = kinds[state](header, list(joints), np.array([*joints.values()]), *np.zeros((2, 0)))
+    layout = kinds["std_msgs/msg/MultiArrayLayout"]([], 0)
+    with Writer(path, version=8, storage_plugin=StoragePlugin.MCAP) as writer:
+        states = writer.add_connection("/hand/joint_states", state, typestore=STORE)
+        skins = {
+            name: writer.add_connection(f"/hand/skins/{name}", array, typestore=STORE)
+            for name in ticks[0]
+        }
+        for tick, readings in enumerate(ticks):
+            time = 10**9 + tick * 16_666_667
+            writer.write(states, time, STORE.serialize_cdr(angles, state))
+            for name, counts in readings.items():
+                message = kinds[array](layout, counts.astype(np.float32))
+                writer.write(skins[name], time + 1, STORE.serialize_cdr(message, array))
+    return path

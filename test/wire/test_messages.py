@@ -29,7 +29,7 @@ def test_a_certificate_and_a_gate_state_come_back_whole():
     received = decode_certificate(CertificateEncoder(["a", "b"]).whole(sent, Header()))
     assert received.limited_by == "friction"
     assert received == dataclasses.replace(sent, finger_forces=(3, 3), finger_advances=(0, 0))
-    state = GateState(Action.LIMITED, "why", True, Outcome.HELD)
+    state = GateState(Action.LIMITED, "why", True, Outcome.HELD, is_open=False)
     assert decode_gate_state(status_message(Header(), "gate", gate_status(state))) == state
 
 

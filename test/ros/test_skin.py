@@ -1,0 +1,53 @@
+"""A skin's raw numbers, through the real certificate node."""
+
+import json
+
+import pytest
+
+pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
+
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import JointState, PointCloud2
+from std_msgs.msg import Int32MultiArray
+from support.ros import wait_for
+from support.skins import TOUCHING, readings, skin_keys
+
+from grasp_cert.wire.cloud import decode_cloud
+
+
+def test_a_skin_is_zeroed_by_the_service_certified_and_missed_when_it_falls_silent(graph, tmp_path):
+    scene = tmp_path / "scene.json"
+    scene.write_text(json.dumps(skin_keys(zero="tare", message="Int32")))
+    graph.watch(DiagnosticArray, "grasp_certificate")
+    graph.watch(PointCloud2, "skin_contacts")
+    graph.start("certificate_node", scene=str(scene), timeout=2.0)
+
+    def sending(force, skins=("left", "right")):
+        def send():
+            angles = JointState(name=list(TOUCHING), position=list(TOUCHING.values()))
+            graph.publish("joint_states", angles)
+            for name in skins:
+                counts = readings(force, zero=16000)[name].astype(int).tolist()
+                graph.publish(
+                    f"skins/{name}", Int32MultiArray(data=counts), qos_profile_sensor_data
+                )
+
+        return send
+
+    def wait_for_reason(words, meanwhile):
+        wait_for(
+            lambda: words in graph.status("grasp_certificate")[1].get("reason", ""),
+            lambda: f"{words}, not {graph.status('grasp_certificate')}",
+            meanwhile=meanwhile,
+        )
+
+    wait_for_reason("no zero yet", sending(0))
+    assert graph.call("tare").success
+    graph.wait_for_values("grasp_certificate", "no_contact", meanwhile=sending(0))
+    values = graph.wait_for_values("grasp_certificate", "certified", meanwhile=sending(4))
+    assert (float(values["grip_force"]), values["unobserved"]) == (pytest.approx(4), "friction")
+    assert "holding" in graph.call("tare").message
+    patches = wait_for(lambda: decode_cloud(graph.seen["skin_contacts"][-1]), "the patches")
+    assert patches.finger_wrench(0)[:3] == pytest.approx([4, 0, 0])
+    wait_for_reason("no reading is arriving on skins/right", sending(4, ["left"]))
