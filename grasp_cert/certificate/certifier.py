@@ -36,6 +36,7 @@ class Certifier:
         settings = settings or (scene.certificate_settings() if scene else CertificateSettings())
         self._stage = SensingStage(settings, scene)
         self._gate: GateState | None = None
+        self._had_closure = False  # at the last usable reading; it outlasts a reset
         self.settings = settings
 
     @property
@@ -81,19 +82,19 @@ class Certifier:
             if not self._repeats.is_repeat(observation):
                 sensed = self._stage.sense(observation, gate.is_open if gate else None)
                 momentary = self._episode.certify(sensed, gate)
+                self._had_closure = momentary.force_closure
                 self._last = self._steadier.steady(momentary, sensed.dt)
         except GraspCertError as error:
-            return self.unknown(str(error))
+            self._last = self.unknown(str(error))
         return self._last
 
     def tare(self) -> None:
         """Take the latest readings as those of an empty hand. It is refused during a hold."""
         is_held = self._gate is not None and self._gate.outcome is Outcome.HELD
-        presses = not self._stage.tare.looks_empty(self._stage.contacts.table)
         is_open = self._stage.is_open
-        may_hold = self._last.force_closure if is_open is None else not is_open
-        if is_held or (presses and may_hold):
-            raise GraspCertError("the hand is holding something; release it before a tare")
+        is_closed = self._had_closure if is_open is None else not is_open
+        if is_held or (is_closed and not self._stage.feels_nothing()):
+            raise GraspCertError("the hand may be holding something; open it before a tare")
         self._stage.tare.zero()
         self.reset()
 

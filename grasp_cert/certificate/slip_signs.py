@@ -2,7 +2,7 @@
 
 Let u be shear over normal force. While a contact sticks, the load sets its shear. While it slides,
 friction does, so u stays put as the normal force changes. And as it breaks away, u rises to static
-friction and then drops at once to kinetic friction.
+friction and then drops at once to kinetic friction. Either way, u must first have climbed.
 """
 
 import math
@@ -21,6 +21,7 @@ class SlipSigns:
         self._peak_pressing = 0.0
         self._peak_noise = 0.0
         self._since_peak = math.inf  # s
+        self._since_climb = math.inf  # s
         self._since_sign = math.inf  # s
 
     def update(self, ratio: float, pressing: float, dt: float, gate_is_adjusting: bool) -> bool:
@@ -38,12 +39,15 @@ class SlipSigns:
             self._pressing.restart()
         self._pressing.update(math.log(pressing), dt)
         self._ratio.update(math.log(ratio), dt)
+        self._since_climb += dt
         self._since_sign += dt
         if self._has_dropped(math.log(ratio), math.log(pressing), dt) or self._is_locked():
             self._since_sign = 0.0
         return self._since_sign < tuning.BREAKAWAY_TIME  # long enough to be learnt from
 
     def _is_locked(self) -> bool:
+        if min(self._since_climb, self._since_sign) > tuning.RISE_MEMORY:
+            return False
         changing = abs(self._pressing.slope) - tuning.SURE * self._pressing.doubt
         straying = abs(self._ratio.slope) + self._ratio.doubt
         return changing > tuning.LOCK_RATE and straying < tuning.LOCKED * changing
@@ -67,6 +71,8 @@ class SlipSigns:
                 self._since_peak = math.inf
                 return True
         is_climbing = self._climb.sure_rise(tuning.SURE) > tuning.LOCK_RATE
+        if is_climbing:
+            self._since_climb = 0.0
         if is_climbing and (drop < 0 or not is_recent):
             self._peak = ratio
             self._peak_pressing = pressing

@@ -72,14 +72,17 @@ class HandModel:
         is_small = len(joints) <= MAX_JOINTS and len(actuators) <= MAX_ACTUATORS
         self._has_statics = is_small and not has_loops
 
-    def state(self, observation: Observation) -> HandState | None:
+    def state(self, observation: Observation, is_timed: bool = True) -> HandState | None:
         """The hand at the observation's joint angles, solved once for each reading of them.
 
         None if the angles are missing, stale or malformed, or the contacts cannot be placed.
+        Where times tell nothing, each reading counts as a new one.
         """
         time = observation.time if observation.joints_time is None else observation.joints_time
         if observation.joints is None or abs(observation.time - time) >= STALE_JOINTS:
             return None
+        if not is_timed:
+            time = math.nan
         frame = observation.contacts.frame
         if not (self._latest and time == self._latest.time and frame == self._latest_frame):
             self._latest = self._solve(observation, time)

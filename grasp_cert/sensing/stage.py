@@ -7,14 +7,15 @@ import numpy as np
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.contacts import ENVIRONMENT, FINGER, PALM, Contacts
+from grasp_cert.core.contacts import ENVIRONMENT, FINGER, PALM, WORLD_FRAME, Contacts
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.observation import NO_CONTACTS, Observation
 from grasp_cert.model.hand_state import HandState
+from grasp_cert.sensing.baseline import FORCES
 from grasp_cert.sensing.intake import ANY_LINK, Intake
 from grasp_cert.sensing.patches import Gatherer
 from grasp_cert.sensing.stuck import StuckWatch, discount, mostly_stuck
-from grasp_cert.sensing.tare import FORCES, NO_NOISE, Tare
+from grasp_cert.sensing.tare import NO_NOISE, Tare
 
 if TYPE_CHECKING:
     from grasp_cert.files.scene import Scene
@@ -48,6 +49,7 @@ class SensingStage:
             self._model, self._skins = _model_and_skins(scene)
         self._watch: StuckWatch | None = None
         self._time = math.nan
+        self._is_usable = False  # the last reading came to contacts
         self.configure(settings)
 
     def configure(self, settings: CertificateSettings) -> None:
@@ -60,6 +62,8 @@ class SensingStage:
         """A few contacts, or an error that names why there are none."""
         dt = observation.time - self._time
         self._time = observation.time
+        self._is_usable = False
+        is_timed = dt != 0 and not math.isnan(observation.time)
         raw = observation.contacts
         skins = None
         if observation.skins is not None:
@@ -69,7 +73,7 @@ class SensingStage:
             raw = skins.taxels(observation.skins)
         hand = None
         if self._model and ("link" in raw.given or not len(raw)):
-            hand = self._model.state(observation)
+            hand = self._model.state(observation, is_timed)
         self.is_open = self._openness(observation, gate_is_open, hand)
 
         table = self._intake.complete(raw, len(hand.linkage.link_poses) if hand else ANY_LINK)
@@ -78,13 +82,19 @@ class SensingStage:
         self.tare.rest(bool(self.is_open), dt, any_offset=lacks_zero)
         if lacks_zero:
             raise GraspCertError("the skins have no zero yet; open the hand, or call tare")
-        loaded, noise = self._corrected(table, dt)
+        # Only joint angles show that the palm stands still in this frame.
+        may_roll = raw.frame_name == WORLD_FRAME and not (hand or skins)
+        loaded, noise = self._corrected(table, dt, may_roll)
         table = self._gatherer.gather(loaded, noise, skins.pitch if skins else 0.0)
         if skins:
             skins.place(table, hand)
         self.contacts = Contacts(table, raw.given, raw.frame)
-        is_timed = dt != 0 and not math.isnan(observation.time)
+        self._is_usable = True
         return Sensed(self.contacts, loaded, len(raw), dt, is_timed, hand)
+
+    def feels_nothing(self) -> bool:
+        """Whether the last reading shows no more force than drift explains."""
+        return self._is_usable and self.tare.looks_empty(self.contacts.table)
 
     def _openness(
         self, observation: Observation, gate_is_open: bool | None, hand: HandState | None
@@ -96,7 +106,7 @@ class SensingStage:
             return gate_is_open
         return hand.is_open if hand else None
 
-    def _corrected(self, table: Floats, dt: float) -> tuple[Floats, Floats]:
+    def _corrected(self, table: Floats, dt: float, may_roll: bool) -> tuple[Floats, Floats]:
         """The rows that feel something, less their offsets, and the noise of each in N.
 
         While the hand is open, forces that drift could explain count as none.
@@ -105,7 +115,7 @@ class SensingStage:
             self._refuse_saturated(table)
         if self.tare.baseline:
             self._discount_stuck(table, dt)
-        table, noise = self.tare.correct(table)
+        table, noise = self.tare.correct(table, may_roll)
         if self.is_open and self.tare.looks_empty(table):
             return table[table[:, FINGER] == ENVIRONMENT], NO_NOISE
         return table, noise

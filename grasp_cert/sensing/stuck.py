@@ -3,33 +3,41 @@
 import numpy as np
 
 from grasp_cert.core.arrays import Floats, Integers
-from grasp_cert.core.contacts import FORCE_ERROR, MAX_POINTS
+from grasp_cert.core.contacts import BASIS, FORCE_ERROR, MAX_POINTS, MEASURED
 from grasp_cert.sensing import tuning
-from grasp_cert.sensing.tare import FORCES, Baseline, channel_keys
+from grasp_cert.sensing.baseline import FORCES, Baseline, channel_keys
 
 
 class StuckWatch:
-    """Times how long each channel of a baseline has read exactly the same."""
+    """Times how long each axis of a baseline's channels has read exactly the same."""
 
     def __init__(self, baseline: Baseline) -> None:
         self.baseline = baseline
         self._last = np.zeros_like(baseline.offsets)
-        self._same_for = np.zeros(len(baseline.keys))  # s
-        self._repeats = np.zeros(len(baseline.keys), np.int64)
+        self._same_for = np.zeros_like(baseline.offsets)  # s
+        self._repeats = np.zeros_like(baseline.offsets)
+        # A coarse converter repeats itself by chance, and so takes longer to be found out.
+        by_chance = np.log(tuning.STUCK_CHANCE) / np.log(
+            np.minimum(baseline.repeating, tuning.LIVELY)
+        )
+        self._most_repeats = np.maximum(by_chance, tuning.STUCK_SAMPLES)
+        self._most_repeats[baseline.repeating > tuning.LIVELY] = np.inf
 
     def stuck_rows(self, raw: Floats, dt: float) -> np.ndarray:
-        """Which rows of this raw table are stuck."""
-        keys = channel_keys(raw)
-        places, is_known = self.baseline.find(keys)
-        is_watched = is_known & self.baseline.is_lively[places]
-        watched = places[is_watched]
-        forces = raw[is_watched, FORCES]
-        is_same = (forces == self._last[watched]).all(axis=1)
-        self._last[watched] = forces
-        self._same_for[watched] = (self._same_for[watched] + (dt if dt > 0 else 0.0)) * is_same
-        self._repeats[watched] = (self._repeats[watched] + 1) * is_same
-        is_stuck = (self._same_for > tuning.STUCK_TIME) & (self._repeats >= tuning.STUCK_SAMPLES)
-        return is_watched & is_stuck[places]
+        """Which rows of this raw table have a stuck axis."""
+        places, is_known = self.baseline.find(channel_keys(raw))
+        known = places[is_known]
+        forces = raw[is_known, FORCES]
+        is_same = forces == self._last[known]
+        # Without a shear sensor, all three axes come from one number.
+        has_axes = raw[is_known, BASIS] == MEASURED
+        is_same &= (has_axes | is_same.all(axis=1))[:, None]
+        dt = dt if dt > 0 else 0.0
+        self._last[known] = forces
+        self._same_for[known] = (self._same_for[known] + dt) * is_same
+        self._repeats[known] = (self._repeats[known] + min(dt / tuning.TARE_PERIOD, 1.0)) * is_same
+        is_stuck = (self._same_for > tuning.STUCK_TIME) & (self._repeats >= self._most_repeats)
+        return is_known & is_stuck.any(axis=1)[places]
 
 
 def mostly_stuck(raw: Floats, is_stuck: np.ndarray) -> Integers:

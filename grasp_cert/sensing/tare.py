@@ -1,80 +1,27 @@
-"""Each channel's zero and noise, measured while the hand is open, and taken off what follows.
-
-A channel is one row of a table: the n-th of those with the same `finger` and `link`, which make a pad.
-"""
+"""When to measure the channels' zeros, and how to take them off the readings that follow."""
 
 import math
 from collections import deque
-from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.contacts import (
-    DEPTH,
-    ENVIRONMENT,
-    FINGER,
-    FORCE,
-    FORCE_ERROR,
-    LINK,
-    MAX_POINTS,
-    NORMAL,
-    UNLABELLED,
-)
+from grasp_cert.core.contacts import DEPTH, ENVIRONMENT, FINGER, FORCE_ERROR, MAX_POINTS
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.sensing import tuning
+from grasp_cert.sensing.baseline import (
+    FORCES,
+    LINKS,
+    NORMALS,
+    Baseline,
+    channel_keys,
+    measure_baseline,
+)
 from grasp_cert.sensing.rows import distance
 from grasp_cert.wrench.jit import kernel
 
-FORCES = slice(FORCE, FORCE + 3)
-NORMALS = slice(NORMAL, NORMAL + 3)
-LINKS = 2**32  # more than any label
 NO_NOISE = np.zeros(MAX_POINTS)
-
-
-class Baseline(NamedTuple):
-    """What each channel read at rest, in the order of `keys`."""
-
-    keys: Integers
-    offsets: Floats  # (n, 3), N
-    normals: Floats  # (n, 3)
-    noise: Floats  # N: the standard deviation of the noisiest axis
-    is_lively: np.ndarray  # it changed from most samples to the next
-
-    def find(self, keys: Integers) -> tuple[Integers, np.ndarray]:
-        """Where each of these channels is, and whether it is here at all."""
-        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return places, self.keys[places] == keys
-
-
-def channel_keys(table: Floats) -> Integers:
-    """A number for each row. Those of one pad are the same when divided by MAX_POINTS."""
-    pads = ((table[:, FINGER] - UNLABELLED) * LINKS + table[:, LINK]).astype(np.int64)
-    order = np.argsort(pads, kind="stable")
-    places = np.empty_like(pads)
-    places[order] = np.arange(len(pads)) - np.searchsorted(pads[order], pads[order])
-    return pads * MAX_POINTS + places
-
-
-def measure_baseline(tables: Sequence[Floats]) -> Baseline:
-    """From several clouds of an empty hand. A channel that a cloud leaves out read zero then."""
-    tables = [table[table[:, FINGER] != ENVIRONMENT] for table in tables]
-    each_keys = [channel_keys(table) for table in tables]
-    keys = np.unique(np.concatenate(each_keys))
-    forces = np.zeros((len(tables), len(keys), 3))
-    normals = np.zeros((len(keys), 3))
-    for sample, (table, own_keys) in enumerate(zip(tables, each_keys, strict=True)):
-        places = np.searchsorted(keys, own_keys)
-        forces[sample, places] = table[:, FORCES]
-        normals[places] = table[:, NORMALS]
-    changes = (np.diff(forces, axis=0) != 0).any(axis=2).sum(axis=0)
-    noise = forces.std(axis=0).max(axis=1, initial=0.0)
-    # A few samples often understate one channel's noise, and seldom a whole pad's.
-    _, pads = np.unique(keys // MAX_POINTS, return_inverse=True)
-    noise = np.maximum(noise, (np.bincount(pads, noise) / np.bincount(pads))[pads])
-    return Baseline(keys, forces.mean(axis=0), normals, noise, 2 * changes > len(tables))
 
 
 class Tare:
@@ -138,19 +85,26 @@ class Tare:
         pressing = np.bincount(pads, (rows[:, FORCES] * rows[:, NORMALS]).sum(axis=1))
         return bool(np.abs(pressing).max() < self.settings.max_drift and not rows[:, DEPTH].any())
 
-    def correct(self, table: Floats) -> tuple[Floats, Floats]:
-        """The rows that feel something, less their offsets, and each one's noise in N."""
+    def correct(self, table: Floats, may_roll: bool) -> tuple[Floats, Floats]:
+        """The rows that feel something, less their offsets, and each one's noise in N.
+
+        With `may_roll`, a pad may have turned about its own normal in the table's frame.
+        """
         baseline = self.baseline
         if baseline is None or not len(table):
             return table, NO_NOISE
         keys = channel_keys(table)
         places, is_known = baseline.find(keys)
         corrected = table.copy()
-        _subtract(corrected, baseline.offsets[places] * is_known[:, None], baseline.normals[places])
+        offsets = baseline.offsets[places] * is_known[:, None]
+        _subtract(corrected, offsets, baseline.normals[places], may_roll)
         noise = baseline.noise[places] * is_known
         drifted = self.settings.drift_rate * (self._clock - self._tared_at)
         _, pads, sizes = np.unique(keys // MAX_POINTS, return_inverse=True, return_counts=True)
         corrected[:, FORCE_ERROR] += drifted / sizes[pads]
+        # Once a pad's points come and go, any of them may have been given another's zero.
+        is_mixed_up = is_known & (sizes[pads] != baseline.pad_sizes[places])
+        corrected[:, FORCE_ERROR] += baseline.pad_spreads[places] * is_mixed_up
         feels = _above_the_noise(corrected, noise, pads)
         corrected = corrected[feels]
         noise = noise[feels]
@@ -185,12 +139,12 @@ def _pads_or_sides(keys: Integers, normals: Floats) -> Integers:
     return np.unique(6 * pads + facing, return_inverse=True)[1]
 
 
-def _subtract(table: Floats, offsets: Floats, normals_then: Floats) -> None:
-    """An offset along the normal turns with it. One across it counts as error once the pad has turned."""
+def _subtract(table: Floats, offsets: Floats, normals_then: Floats, may_roll: bool) -> None:
+    """An offset along the normal turns with it. One across it counts as error if the pad may have turned."""
     normals = table[:, NORMALS]
     pressing = (offsets * normals_then).sum(axis=1, keepdims=True)
     shear = offsets - pressing * normals_then
-    is_unturned = (normals * normals_then).sum(axis=1) > tuning.UNTURNED
+    is_unturned = ((normals * normals_then).sum(axis=1) > tuning.UNTURNED) & (not may_roll)
     table[:, FORCES] -= pressing * normals + shear * is_unturned[:, None]
     table[:, FORCE_ERROR] += np.linalg.norm(shear, axis=1) * ~is_unturned
 

@@ -27,4 +27,6 @@ ERROR_SIGMAS = 3.0  # standard deviations of the summed noise that are passed on
 UNTURNED = 0.99  # cosine between normals, above which a shear offset still points the same way
 STUCK_TIME = 0.25  # s without a change in a channel that was noisy at rest
 STUCK_SAMPLES = 12  # the same, for slow sensors; real skins repeat a frame or two
+STUCK_CHANCE = 1e-9  # that a sound axis repeats itself for as long as it takes to be called stuck
+LIVELY = 0.5  # chance of a repeat at rest, above which an axis is too quiet to be watched
 HARMLESS_REPEATS = 2  # of one stamped reading, as a relay or a fast loop may make

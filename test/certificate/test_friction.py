@@ -97,9 +97,10 @@ TIMES = np.arange(0, 3, 0.002)
         (4 + TIMES, 1 + 0 * TIMES),
         (5 + 0 * TIMES, 1 + 0.3 * np.sin(2 * np.pi * 15 * TIMES)),
         (5 + 0 * TIMES, 1 + 0.3 * np.sin(2 * np.pi * 3 * TIMES)),
+        (3 + TIMES, 0.2 * (3 + TIMES)),
         np.outer([5, 1], 1 + 0.03 * np.random.default_rng(0).normal(size=len(TIMES))),
     ],
-    ids=["ramp", "let go", "squeeze", "vibration", "swing", "noisy gain"],
+    ids=["ramp", "let go", "squeeze", "vibration", "swing", "in step", "noisy gain"],
 )
 def test_a_grasp_that_sticks_teaches_nothing(grips, drags):
     seen = follow([pinch(grip, (0, 0, drag)) for grip, drag in zip(grips, drags, strict=True)], 500)

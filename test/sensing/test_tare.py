@@ -1,10 +1,12 @@
 """Offsets, noise and faulty channels. The test knows the true forces, and the controller does not."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.grasps import pinch
 from support.rigs import holding, scene_with
-from support.skins import OPEN, TOUCHING, taxel_pinch
+from support.skins import OPEN, TOUCHING, readings, skinned_pinch, taxel_pinch
 
 from grasp_cert import CertificateSettings, Certifier, Controller, GraspCertError, Observation
 from grasp_cert.core.contacts import FORCE_ERROR
@@ -134,3 +136,79 @@ def test_a_hung_driver_is_unknown_until_it_speaks_again():
     certifier = Certifier()
     verdicts = [certifier.update(pinch(), time).verdict for time in [1, 2, 2, 2, 2, 2, 3]]
     assert verdicts == ["certified"] * 4 + ["unknown"] * 2 + ["certified"]
+
+
+def test_a_bad_reading_that_is_repeated_stays_unknown():
+    certifier = Certifier()
+    assert certifier.update(pinch(), 1).verdict == "certified"
+    assert {certifier.update(pinch(mu=50), 2).verdict for _ in range(3)} == {"unknown"}
+
+
+@pytest.mark.parametrize("stamp", [0.0, 7.0])
+def test_a_stamp_that_stands_still_does_not_freeze_the_joints(stamp):
+    certifier = Certifier(scene=scene_with("pinch"))
+    assert certifier.update(placed(0.3), stamp, OPEN).verdict == "no_contact"
+    assert certifier.update(placed(0.31), stamp, TOUCHING).contacts == 2
+    loaded = pinch(3, (0, 0, 1.45), link=[2, 3], frame="world")
+    alone = Certifier(scene=scene_with("pinch")).update(loaded, joints=TOUCHING)
+    assert certifier.update(loaded, stamp, TOUCHING).load_factor == pytest.approx(alone.load_factor)
+
+
+def test_tare_is_still_refused_after_a_reset_or_a_bad_reading():
+    stream = Stream()
+    stream.run(0.1, pinch)
+    stream.certifier.reset()
+    with pytest.raises(GraspCertError, match="holding"):
+        stream.certifier.tare()
+    stream.run(0.1, lambda: pinch(mu=50))
+    with pytest.raises(GraspCertError, match="holding"):
+        stream.certifier.tare()
+
+
+def test_skins_without_a_zero_are_not_zeroed_while_the_hand_is_closed():
+    certifier = Certifier(scene=skinned_pinch(zero="tare"))
+    certifier.observe(Observation(1.0, joints=TOUCHING, skins=readings(4, zero=500)))
+    with pytest.raises(GraspCertError, match="holding"):
+        certifier.tare()
+
+
+def test_one_dead_shear_axis_cannot_hide_the_load():
+    stream = zeroed_stream(lambda: pinch(0))
+
+    def deafen(contacts):
+        contacts.forces[:, 2] = 0
+
+    last = stream.run(0.4, lambda: pinch(3, (0, 0, 1.45)), spoil=deafen)[-1]
+    assert (last.verdict, last.reason) == ("unknown", "the sensor of thumb is dead or stuck")
+
+
+def test_a_coarse_converter_is_not_taken_for_a_stuck_one():
+    def quantise(contacts):
+        contacts.forces[:] = np.round(contacts.forces, 2)
+
+    stream = Stream(noise=0.0065)
+    stream.run(1, lambda: pinch(0), spoil=quantise)
+    stream.certifier.tare()
+    assert {each.verdict for each in stream.run(100, pinch, spoil=quantise)} == {"certified"}
+
+
+def test_a_shear_offset_cannot_hide_the_load_once_the_wrist_has_rolled():
+    stream = Stream()
+    stream.run(1, lambda: pinch(0, (0, 0, 0.3), frame="world"))
+    stream.certifier.tare()
+    truth = Certifier().update(pinch(3, (0, 0, 1.3), frame="world"))
+    rolled = stream.run(1, lambda: pinch(3, (0, 0, 1.3 - 0.3), frame="world"))[-1]
+    assert rolled.load_factor >= truth.load_factor - 1e-3
+
+
+def test_offsets_that_may_have_been_mixed_up_count_as_error():
+    def pads(force, kept):
+        whole = taxel_pinch(force, 1, 2)
+        whole.forces[:] += [[0.4], [0], [0.4], [0]] * whole.normals
+        return replace(whole, table=whole.table[kept])
+
+    stream = Stream()
+    stream.run(1, lambda: pads(0, [0, 1, 2, 3]))
+    stream.certifier.tare()
+    assert stream.run(0.1, lambda: pads(6, [0, 1, 2, 3]))[-1].grip_force == pytest.approx(6)
+    assert stream.run(0.1, lambda: pads(6, [1, 3]))[-1].grip_force >= 3 - 1e-9
