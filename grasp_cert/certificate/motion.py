@@ -65,7 +65,7 @@ class MotionGauge:
             self._advances = Motion().advances
         share = travel / self._max_travel
         self._prying.update(share, tick.dt)
-        rate = tuning.PRYING_SPEEDS_UP * self._prying.sure_rise(tuning.RATE_SIGMAS)
+        rate = self._prying.sure_rise(tuning.RATE_SIGMAS)
         coming = share + (tuning.TRAVEL_WARNING + tick.period) * rate
         return Motion(travel, share, rate, coming, give.by_load * yielding, self._advances)
 

@@ -10,13 +10,18 @@ SAME_PAD = 0.7  # cosine between unlabelled normals that count as one finger: ab
 DROPOUT = 0.15  # s of clouds without a point, through which what was learnt of the grasp is kept
 OUTSIDE_CONES = 1.15  # Σ|f_t| / Σ μ f_n that neither 5% noise nor a slightly higher μ explains
 
+# An object on a support
+
+BEARS = 0.7  # cosine between a support's push and the load, above which it bears that load
+RESTS = 1.2  # times the load; a support that bears more is being pressed on by the hand
+
 # The load's trend
 
 TREND_FAST = 0.006  # s; short enough to follow a 0.25 s ramp
 TREND_SLOW = 0.02  # s; long enough that such a ramp stands out from 5% of noise
 RISE_SIGMAS = 3.75  # standard deviations of its noise that are taken off the load's rise
 RATE_SIGMAS = 2.0  # the same for the rate that the gate follows; noise must not ratchet the grip up
-RISE_SAMPLES = 7.0  # sample periods added to `warning_time`, because slow sensors are late too
+RISE_SAMPLES = 11.0  # sample periods added to `warning_time`, because slow sensors are late too
 SLOWEST_PERIOD = 0.035  # s; a longer time between samples stretches no horizon further
 TREND_LIMIT = 2.0  # load factor beyond which a cloud says nothing more about the trend
 
@@ -32,7 +37,6 @@ NORMAL_CAP = 2.0  # times the present normal forces; wedging cannot be trusted f
 
 # Finger travel
 
-PRYING_SPEEDS_UP = 1.5  # times; prying accelerates over the warning time
 TRAVEL_WARNING = 0.015  # s ahead at which travel must still be under max_travel
 TRAVEL_HORIZON = 0.1  # s ahead at which load and travel are compared, to report the worse rate
 REST_SMOOTHING = 0.02  # s, against noise in the load that is compared with the one at rest
@@ -46,7 +50,7 @@ POINTS_FAST = 0.0025  # s; a grasp can snap open in 30 ms, so the contact points
 POINTS_SLOW = 0.006  # s; the longer time constant of their speed
 POINTS_SIGMAS = 0.75  # standard deviations of its noise that are taken off their speed
 POINTS_HORIZON = 0.4  # s; without joints, this motion is the only sign of a finger's limit
-POINTS_HORIZON_WITH_JOINTS = 0.075  # s; the statics already tell most of it
+POINTS_HORIZON_WITH_JOINTS = 0.12  # s; the statics already tell most of it
 POINTS_SAMPLES = 6.5  # sample periods added to either
 JOINTS_FAST = 0.001  # s; the newest angles count in full
 JOINTS_SLOW = 0.13  # s; angles are noisier than points, once they reach the fingertip
