@@ -1,4 +1,4 @@
-"""`make bench` runs all but the soak and the sensors; `make bench ARGS="quality tick"` runs some."""
+"""`make bench` runs the usual ones; `make bench ARGS="quality soak"` runs those that it names."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from grasp_cert.core.errors import unknown_name
 from grasp_cert.ros.discovery import discovery_environment
 
 USUAL = ["quality", "tick", "loop", "demo", "bridge", "commands"]
-ON_REQUEST = ["soak", "sensors"]
+ON_REQUEST = ["soak", "sensors, grippers"]
 
 os.environ.update(discovery_environment(network=False))
 for name in sys.argv[1:] or USUAL:

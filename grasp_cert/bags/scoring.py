@@ -18,7 +18,7 @@ from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import seconds
 from grasp_cert.wire.observer import SKIN_PREFIX, Observer
 
-HAND_TOPICS = ("joint_states", "tendon_state", "object_pose")
+HAND_TOPICS = ("joint_states", "tendon_state", "object_pose", "tf", "tf_static")
 
 
 class Score(NamedTuple):
@@ -86,7 +86,7 @@ def score_bag(
     skins = _skin_topics(bag, hand) if hand and not topic else {}
     topics = list(skins) or [contacts_topic(bag, topic)]
     certifying = SecondCore(lambda: _scorer(settings, hand))
-    inputs = _inputs(bag, topics[0], skins, follow_hand=bool(hand))
+    inputs = _inputs(bag, topics[0], skins, hand)
     expected = min(bag.counts[name] for name in topics)
     return Scoring(", ".join(topics), expected, map(Score._make, certifying.starmap(inputs)))
 
@@ -124,15 +124,17 @@ def _scorer(settings: CertificateSettings, scene: Scene | None) -> Callable[...,
 
 
 def _inputs(
-    bag: Bag, topic: str, skins: Mapping[str, str], follow_hand: bool
+    bag: Bag, topic: str, skins: Mapping[str, str], hand: Scene | None
 ) -> Iterator[tuple[float, Observation | str, GateState | None]]:
     """For each reading: its time, its observation or what is wrong with it, and the gate's state."""
     namespace = topic.rpartition(f"/{SKIN_PREFIX}" if skins else "/")[0]
-    observer = Observer(list(skins.values()))
+    observer = Observer(list(skins.values()), hand)
     listeners = {
         f"{namespace}/{name}": getattr(observer, f"on_{name}")
-        for name in ("gripper_state", *(HAND_TOPICS if follow_hand else ()))
+        for name in ("gripper_state", *(HAND_TOPICS if hand else ()))
     }
+    if hand:  # tf is usually global
+        listeners |= {"/tf": observer.on_tf, "/tf_static": observer.on_tf_static}
     decoder = Decoder()
     for source, recorded_at, data in bag.messages({topic, *skins, *listeners}):
         time = 1e-9 * recorded_at

@@ -2,9 +2,18 @@
 
 import io
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, cast
 
+from rosbags.interfaces import (
+    Qos,
+    QosDurability,
+    QosHistory,
+    QosLiveliness,
+    QosReliability,
+    QosTime,
+)
 from rosbags.rosbag2 import StoragePlugin, Writer, WriterError
 from rosbags.typesys import Stores, get_typestore
 
@@ -12,6 +21,7 @@ from grasp_cert.core.errors import GraspCertError
 
 CUSTOM_KEY = "grasp_cert"
 VERSION = 1
+NEVER = QosTime(9223372036, 854775807)  # as rmw writes an endless duration
 BUFFER = 1 << 24  # bytes; a checkpoint reaches the file in one write
 
 
@@ -20,9 +30,24 @@ class _StaysOpen(io.BufferedWriter):
         self.flush()
 
 
+def _qos(is_latched: bool) -> Qos:
+    durability = QosDurability.TRANSIENT_LOCAL if is_latched else QosDurability.VOLATILE
+    return Qos(
+        history=QosHistory.KEEP_LAST,
+        depth=10,
+        reliability=QosReliability.RELIABLE,
+        durability=durability,
+        deadline=NEVER,
+        lifespan=NEVER,
+        liveliness=QosLiveliness.AUTOMATIC,
+        liveliness_lease_duration=NEVER,
+        avoid_ros_namespace_conventions=False,
+    )
+
+
 class Recording:
-    def __init__(self, folder: Path, topics: dict[str, str]) -> None:
-        """`topics` maps each name to its message type."""
+    def __init__(self, folder: Path, topics: dict[str, str], latched: Collection[str] = ()) -> None:
+        """`topics` maps each name to its message type. Those in `latched` are replayed as such."""
         try:
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()
@@ -34,7 +59,9 @@ class Recording:
         self._storage.bio = _StaysOpen(self._storage.bio.detach(), BUFFER)
         store = get_typestore(Stores.ROS2_JAZZY)
         self._connections = {
-            name: self._writer.add_connection(name, kind, typestore=store)
+            name: self._writer.add_connection(
+                name, kind, typestore=store, offered_qos_profiles=[_qos(name in latched)]
+            )
             for name, kind in topics.items()
         }
 

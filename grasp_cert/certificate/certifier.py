@@ -14,9 +14,10 @@ from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import ASSUMED_LOAD, MEASURED, WORLD_FRAME, Contacts
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.gate_state import GateState, Outcome
-from grasp_cert.core.observation import Observation
+from grasp_cert.core.observation import NO_CONTACTS, Observation
 from grasp_cert.model.hand_state import SAME_FRAME, STOP, HandState, Linkage
 from grasp_cert.sensing.repeats import RepeatWatch
+from grasp_cert.sensing.rows import move_rows
 from grasp_cert.sensing.stage import SensingStage
 
 if TYPE_CHECKING:
@@ -106,6 +107,7 @@ class Certifier:
 def _run_every_kernel(episode: Episode, settings: CertificateSettings) -> None:
     """So that none compiles, or loads from the disk, in the middle of a grasp."""
     stage = SensingStage(settings.updated({"force_range": 0.0}))
+    move_rows(NO_CONTACTS.table, SAME_FRAME)
     normals = np.array([[1.0, 0, 0], [-1.0, 0, 0]])
     one = np.zeros((1, 1))
     linkage = Linkage(SAME_FRAME, np.array([SAME_FRAME]), np.zeros((1, STOP + 1)), one, one)

@@ -9,6 +9,7 @@ from grasp_cert.certificate.friction import FrictionEstimate
 from grasp_cert.certificate.ledger import Ledger
 from grasp_cert.certificate.load import LoadGauge
 from grasp_cert.certificate.pads import Pads
+from grasp_cert.certificate.support import discount_support
 from grasp_cert.certificate.survey import Totals, new_survey, take_survey
 from grasp_cert.certificate.tick import Tick
 from grasp_cert.certificate.verdict import Strain, judge
@@ -55,7 +56,7 @@ class Episode:
         self._friction_needed = load.factor * friction if closure.closed else math.nan
         energy = self._ledger.update(tick, motion)
 
-        factor = self._worst_load_factor(load.factor, totals, friction)
+        factor = self._worst_load_factor(load.factor, tick, friction)
         net = tick.survey.net.tolist()
         assumed_load = settings.assumed_load if totals.unobserved else 0.0
         certificate = Certificate(
@@ -72,7 +73,7 @@ class Episode:
             force_closure=closure.closed,
             weakest=closure.weakest,
             contacts=totals.contacts,
-            load=assumed_load if totals.unobserved else math.hypot(*net[:3]),
+            load=assumed_load if totals.unobserved else tick.net_force,
             load_factor=max(factor, load.motion.share),
             load_rate=load.rate,
             load_method=load.method,
@@ -104,6 +105,8 @@ class Episode:
         survey = self._survey
         take_survey(survey, contacts.table, self._settings.torque_length, self._settings.min_force)
         totals = Totals(*survey.totals.item(0))
+        net_force = math.hypot(*survey.net[:3].tolist())
+        is_resting = discount_support(survey, contacts.table, self._settings.torque_length)
         forces = tuple(survey.finger_forces.tolist())
         self._empty_for = 0.0 if sensed.points else self._empty_for + sensed.dt
         return Tick(
@@ -116,7 +119,9 @@ class Episode:
             totals=totals,
             finger_forces=forces,
             hand=sensed.hand,
-            repositioning=bool(gate and gate.repositioning),
+            net_force=net_force,
+            is_resting=is_resting,
+            repositioning=is_resting or bool(gate and gate.repositioning),
             gate_is_adjusting=bool(gate and (gate.repositioning or gate.action in ADJUSTING)),
             is_dropout=0 < self._empty_for < tuning.DROPOUT,
         )
@@ -132,17 +137,18 @@ class Episode:
         }
         return tuple(name for name, is_assumed in assumed.items() if is_assumed)
 
-    def _worst_load_factor(self, factor: float, totals: Totals, friction: float) -> float:
+    def _worst_load_factor(self, factor: float, tick: Tick, friction: float) -> float:
         """The load factor if every sensor errs against us, once the object has relaxed.
 
         (factor + Σ error / (friction · Σ μ f_n)) / lasting share of the force; forces in N.
         It is at least 1 while the grasp slides or its forces lie well outside their cones.
         """
+        totals = tick.totals
         if totals.error and totals.friction_limit > 0 and not totals.unobserved:
             factor += totals.error / (friction * totals.friction_limit)
         factor /= self._ledger.lasting_share()
         used = max(totals.friction_used, totals.twist_used)
         outside_cones = used > tuning.OUTSIDE_CONES * totals.friction_limit
-        if totals.contacts and (outside_cones or self._friction.sliding):
+        if totals.contacts and (outside_cones or (self._friction.sliding and not tick.is_resting)):
             return max(factor, 1.0)
         return factor

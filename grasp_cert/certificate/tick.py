@@ -18,6 +18,8 @@ class Tick(NamedTuple):
     totals: Totals
     finger_forces: tuple[float, ...]  # N, by finger index
     hand: HandState | None  # None without joint angles
-    repositioning: bool  # the fingers are moving because they were told to
+    net_force: float  # N: the size of the hand's whole force, of which `survey.net` is the load
+    is_resting: bool  # the hand presses the object onto a support
+    repositioning: bool  # that, or the fingers were told to move; either way, no load moves them
     gate_is_adjusting: bool  # they are moving for any reason of the gate's
     is_dropout: bool  # the cloud has only just become empty, which may be a fault of the sensors

@@ -3,10 +3,7 @@
 import contextlib
 import time
 
-import numpy as np
-
 from grasp_cert.control.controller import Controller
-from grasp_cert.control.scene_gate import with_stiffness
 from grasp_cert.files.scene import Scene
 from grasp_cert.sim.sensors import TICK
 from grasp_cert.studies.demo_script import DemoScript
@@ -19,7 +16,7 @@ TICKS_PER_REDRAW = 50
 
 def run_demo(scene: Scene, gate: bool, duration: float) -> None:
     """Play at the pace of the wall clock until `duration` (0 for no end) or Ctrl-C."""
-    scene = with_stiffness(scene.with_settings(gate={"gate": gate}))
+    scene = scene.with_settings(gate={"gate": gate})
     loop = Lockstep(scene)
     for correction in loop.sim.parts.corrections:
         print(f"In the model, {correction}.")
@@ -33,7 +30,7 @@ def run_demo(scene: Scene, gate: bool, duration: float) -> None:
         "release": lambda: loop.controller.release(),
         "reset": reset,
     }
-    script = DemoScript(np.array(scene.pull), lambda name: services[name]())
+    script = DemoScript(scene, lambda name: services[name]())
     display = Terminal()
     began = time.monotonic()
     with contextlib.suppress(KeyboardInterrupt):

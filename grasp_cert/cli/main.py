@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from grasp_cert.cli import calibrate, check, graphs, reproduce, score, trials
+from grasp_cert.cli import calibrate, check, graphs, init, reproduce, score, trials
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.ros.graph import BAD_INPUT
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(graphs.demo)
 app.command()(graphs.hand)
+app.command()(init.init)
 app.command()(calibrate.calibrate)
 app.command()(check.check)
 app.command()(score.score)

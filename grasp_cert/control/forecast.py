@@ -26,14 +26,21 @@ class Forecast:
             if actuator.stiffness is None:
                 raise GraspCertError(f"actuator {actuator.name!r} needs a stiffness")
         travel = np.abs(hand.travel)
-        self.force_gain: Floats = travel * [actuator.stiffness for actuator in hand.actuators]
-        self._energy_gain: Floats = travel**2 / 2 * [actuator.spring for actuator in hand.actuators]
+        self._stated_gain: Floats = travel * [actuator.stiffness for actuator in hand.actuators]
+        self.force_gain = self._stated_gain
+        self._energy_gain: Floats = (
+            travel**2 / 2 * [actuator.spring or 0.0 for actuator in hand.actuators]
+        )
         self.clear = 0.0  # flexion up to which nothing is touched
         self._sent: deque[tuple[float, Floats]] = deque()
         self._peak_force = 0.0
         self._grip = Trend(tuning.RISE_FAST, tuning.RISE_SLOW)
         self._force_at_failure = 0.0
         self._load_share = LoadShare(len(hand.fingers))
+
+    def stiffen(self, factor: float) -> None:
+        """The object has turned out this many times as stiff as the bound allowed for."""
+        self.force_gain = max(factor, 1.0) * self._stated_gain
 
     def restart(self, flexion: Floats) -> None:
         """Take the hand to have been at rest here."""
@@ -61,7 +68,7 @@ class Forecast:
         self, certificate: Certificate, flexion: Floats, step: Floats
     ) -> tuple[float, Limit]:
         """How much of a closing step keeps within both limits, and which limit is the nearer."""
-        if (flexion + step <= self.clear).all():
+        if (flexion + step <= self.clear).all() or not self.force_gain @ step:
             return 1.0, Limit.NONE
         loosest = np.min([sent for _, sent in self._sent], axis=0)
         in_flight = np.maximum(flexion - np.maximum(loosest, self.clear), 0.0)

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import replace
 
 import numpy as np
 
 from grasp_cert.control import moves, tuning
+from grasp_cert.control.feeler import Feeler
 from grasp_cert.control.forecast import Forecast
 from grasp_cert.control.hold import VANISHED, Hold
 from grasp_cert.control.moves import Move, Situation
+from grasp_cert.control.request import EventTimes, Request, Task
+from grasp_cert.control.unopposed import unless_unopposed, why_unopposed
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Verdict, silent_fingers, unknown
+from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Verdict, unknown
+from grasp_cert.core.drives import Drives
 from grasp_cert.core.errors import GraspCertError, unknown_name
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.core.gate_state import Action, GateState, Outcome
@@ -21,41 +24,15 @@ from grasp_cert.core.hand import OPEN, Hand
 FROZEN = "frozen until resume"
 
 
-class Task(Enum):
-    FOLLOW = auto()  # the goal, and whatever the load needs
-    GRASP = auto()
-    SEAT = auto()  # the squeeze that ends a grasp
-    RELEASE = auto()
-
-
-@dataclass
-class EventTimes:
-    """When each thing last happened, in s."""
-
-    certificate: float = -math.inf
-    step: float = -math.inf
-    tightening: float = -math.inf
-    repositioning: float = -math.inf
-    seating: float = -math.inf  # began
-
-
-@dataclass
-class Request:
-    """What was last asked for. Its times are those of the steps that followed."""
-
-    task: Task
-    outcome: Outcome = Outcome.PENDING
-    began: float = math.inf
-    moved: float = math.inf
-    tightened: bool = False  # since then, motion is the load's doing
-    abandoned: bool = False
-
-
 class Gate:
     """Turns goals and certificates into actuator commands. It is handed the time, in seconds."""
 
-    def __init__(self, hand: Hand, settings: GateSettings) -> None:
+    def __init__(self, hand: Hand, settings: GateSettings, drives: Drives | None = None) -> None:
+        """With `drives`, it feels its way instead of trusting a stated stiffness."""
         self.hand = hand
+        self.round_trip = math.inf  # s from a command to news of it, if that has been measured
+        self._drives = drives
+        self._feeler: Feeler | None = None
         self.settings = settings
         self.stopped = False
         self.certificate = unknown("no certificate has arrived")
@@ -75,6 +52,30 @@ class Gate:
         return GateState(move.action, move.reason, self._repositioning, outcome, self._is_open)
 
     @property
+    def feels_its_way(self) -> bool:
+        return self._drives is not None
+
+    @property
+    def request(self) -> Request:
+        return self._request
+
+    @property
+    def is_blind(self) -> bool:
+        return self._move.action is Action.STALE
+
+    @property
+    def closure(self) -> float:
+        """The fingers' mean flexion: their commands, less what their springs have taken up."""
+        moves = self.hand.travel != 0
+        taken_up = np.nan_to_num(self.hand.forces(self.certificate)) / self._gain()
+        return float(np.clip(self._flexion - taken_up, 0.0, 1.0)[moves].mean())
+
+    @property
+    def flexion(self) -> Floats:
+        """As last commanded, for each actuator."""
+        return self._flexion
+
+    @property
     def busy(self) -> bool:
         """Whether a `grasp` or a `release` is under way."""
         return self._task is not Task.FOLLOW
@@ -87,7 +88,7 @@ class Gate:
         self._flexion = self.hand.flexion(commands)
         self._forecast.restart(self._flexion)
         if repeat_request and not self._request.abandoned:
-            self._begin(self._request.task)
+            self._begin(self._request.again())
         else:
             self.abandon()
 
@@ -101,22 +102,27 @@ class Gate:
         self._refuse_if_stopped()
         if self.busy:
             self._goal = self._flexion.copy()
-        self._begin(Task.FOLLOW)
+        self._begin(Request(Task.FOLLOW))
         for index, actuator in enumerate(self.hand.actuators):
             names = [self.hand.fingers[finger] for finger in actuator.fingers]
             if wanted := [flexions[name] for name in names if name in flexions]:
                 self._goal[index] = sum(wanted) / len(wanted)
 
-    def grasp(self) -> None:
-        """Close each finger until it presses with the grip force."""
+    def grasp(self, reach: float = 1.0, most_force: float = math.inf) -> None:
+        """Close each finger until it presses with the grip force, or up to the flexion `reach`."""
         self._refuse_if_stopped()
-        self._begin(Task.GRASP)
+        is_firm = self.certificate.grip_force > (1 - tuning.CLOSE_ENOUGH) * self.settings.grip_force
+        if self._drives and self._hold.is_on and is_firm and not self.busy:
+            # Feeling for the grip force again would loosen a grip that the load needs.
+            self._begin(Request(Task.FOLLOW, Outcome.HELD, most_force=most_force))
+        else:
+            self._begin(Request(Task.GRASP, reach=reach, most_force=most_force))
 
-    def release(self) -> None:
+    def release(self, flexion: float = 0.0) -> None:
         """Unload gently, then open. It is the only way to let go of a held object."""
         self._refuse_if_stopped()
-        self._begin(Task.RELEASE)
-        self._goal = np.zeros_like(self._flexion)
+        self._begin(Request(Task.RELEASE))
+        self._goal = np.minimum(self._flexion, flexion)
 
     def stop(self) -> None:
         """Freeze until `resume`, and forget the motion that was under way."""
@@ -136,6 +142,8 @@ class Gate:
 
     def observe(self, certificate: Certificate, now: float) -> None:
         """Take a certificate that has just arrived."""
+        if self._request.most_force < certificate.crush_force:
+            certificate = replace(certificate, crush_force=self._request.most_force)
         if certificate.verdict is not Verdict.UNKNOWN:
             elapsed = now - self._last.certificate
             self._forecast.observe(certificate, elapsed, self._repositioning)
@@ -144,7 +152,10 @@ class Gate:
         request = self._request
         if self._is_open or (request.task is Task.RELEASE and not request.abandoned):
             self._hold.end()
-        elif self._hold.observe(certificate, now) and request.outcome is not Outcome.PENDING:
+        elif (
+            self._hold.observe(certificate, now, self._touch)
+            and request.outcome is not Outcome.PENDING
+        ):
             request.outcome = Outcome.LOST
             self._goal = self._flexion.copy()
         elif request.outcome is Outcome.LOST and self._hold.is_on:
@@ -183,9 +194,15 @@ class Gate:
         if now - request.began > self.settings.patience + 1 / self._speed_of(request.task):
             self.abandon()
 
-    def _begin(self, task: Task) -> None:
-        self._task = task
-        self._request = Request(task)
+    def _begin(self, request: Request) -> None:
+        self._task = request.task
+        self._request = request
+        if self._drives and request.task is Task.GRASP:
+            self._feeler = Feeler(self._drives, self._flexion, self.hand.travel != 0)
+
+    @property
+    def _touch(self) -> float:
+        return min(tuning.TOUCH, tuning.LIGHT_TOUCH * self.settings.grip_force)
 
     def _refuse_if_stopped(self) -> None:
         if self.stopped:
@@ -204,9 +221,22 @@ class Gate:
         gentle = self._forecast.gentle_speed(self.settings.recoil_budget)
         return min(gentle, self.settings.close_speed)
 
+    def _gain(self) -> Floats:
+        """The force (N) to expect from a unit of each actuator's flexion."""
+        gain = self._forecast.force_gain
+        if self._drives:
+            gain = self._feeler.gain if self._feeler else self._drives.stiffness
+        return self.settings.usual_stiffness * gain
+
     def _situation(self, now: float) -> Situation:
         settings = self.settings
+        if (most := tuning.UNDER_A_CAP * self._request.most_force) < settings.grip_force:
+            settings = settings.updated({"grip_force": max(most, self._touch, tuning.TOUCH)})
         forecast = self._forecast
+        goal = self._goal
+        if (drives := self._drives) and not self._hold.is_on:
+            # A free finger would gather speed under any more effort.
+            goal = np.where(drives.by_effort, np.minimum(goal, drives.approach), goal)
         forecast.clear = 0.0 if self.certificate.grip_force else settings.clear_flexion
         certified_at = max(self._last.certificate, now - settings.timeout)
         return Situation(
@@ -215,14 +245,16 @@ class Gate:
             dt=min(max(now - self._last.step, 0.0), tuning.LONGEST_STEP),
             flexion=self._flexion,
             felt=np.maximum(forecast.felt(certified_at - settings.latency), forecast.clear),
-            goal=self._goal,
+            goal=goal,
+            reach=self._request.reach,
             forces=self.hand.forces(self.certificate),
-            gain=settings.usual_stiffness * forecast.force_gain,
+            gain=self._gain(),
             gentle_speed=self._gentle_speed(),
+            touch=self._touch,
         )
 
     def _choose_move(self, situation: Situation, now: float) -> Move:
-        why_blind = self._why_blind(now)
+        why_blind = self._why_blind(situation, now)
         if self.stopped:
             return moves.stay(situation, Action.STOPPED, FROZEN)
         if self._task is Task.RELEASE:
@@ -234,13 +266,13 @@ class Gate:
         if self._task is Task.SEAT:
             return self._within_limits(moves.seat(situation, self._is_seating(now)))
         if self._task is Task.GRASP:
-            return self._within_limits(self._unless_unopposed(moves.close(situation)))
-        if self._hold.is_on and (situation.forces > tuning.TOUCH).any():
+            return unless_unopposed(self._close(situation), situation, self.hand.fingers)
+        if self._hold.is_on and (situation.forces > situation.touch).any():
             return self._within_limits(self._keep_hold(situation, now))
         move = self._within_limits(moves.follow_freely(situation))
-        return move._replace(reason=self._unopposed() or move.reason)
+        return move._replace(reason=why_unopposed(situation, self.hand.fingers) or move.reason)
 
-    def _why_blind(self, now: float) -> str:
+    def _why_blind(self, situation: Situation, now: float) -> str:
         if self.certificate.verdict is Verdict.UNKNOWN:
             return self.certificate.reason or "the verdict is unknown"
         if now - self._last.certificate > self.settings.timeout:
@@ -249,26 +281,16 @@ class Gate:
             self._request.outcome is Outcome.PENDING and not self._hold.last_grip.force_closure
         )
         if self._hold.is_in_doubt and not is_forming:
-            return self._unopposed() or VANISHED
+            return why_unopposed(situation, self.hand.fingers) or VANISHED
         return ""
 
-    def _unopposed(self) -> str:
-        """Names the fingers that read nothing while another presses hard, if there are any."""
-        if self.certificate.load < tuning.OWN_SHARE * self.settings.grip_force:
-            return ""
-        silent = ", ".join(silent_fingers(self.certificate, self.hand.fingers))
-        return (
-            silent
-            and f"no force is read from {silent} while another finger presses; is a sensor dead?"
-        )
-
-    def _unless_unopposed(self, move: Move) -> Move:
-        """Keep a finger whose sensor may be dead from closing on and on."""
-        settings = self.settings
-        too_hard = tuning.UNOPPOSED * settings.grip_force + settings.approach_force
-        if self.certificate.grip_force > too_hard and (reason := self._unopposed()):
-            return Move(np.minimum(move.step, 0.0), Action.LIMITED, reason)
-        return move
+    def _close(self, situation: Situation) -> Move:
+        if not self._feeler:
+            return self._within_limits(moves.close(situation))
+        move = self._feeler.move(situation, self.round_trip)
+        self._forecast.stiffen(self._feeler.stiffening)
+        is_free = self.certificate.grip_force < situation.touch
+        return move if is_free else self._within_limits(move)
 
     def _is_seating(self, now: float) -> bool:
         return now - self._last.seating < tuning.SEATING_TIME
@@ -303,10 +325,11 @@ class Gate:
         """Go on to the next task, and end the request, once this task is done."""
         has_settled = now - self._request.moved > tuning.SETTLE_TIME + self.settings.latency
         if self._task is Task.RELEASE:
-            if not self._flexion.any():
+            if (self._flexion <= self._goal * (1 + tuning.STILL)).all():
+                self._request.abandoned = bool(self._goal.any())  # it may yet be holding
                 self._task = Task.FOLLOW
                 self._request.outcome = Outcome.RELEASED
-        elif self._task is Task.GRASP and has_settled:
+        elif self._task is Task.GRASP and (self._feeler.is_done if self._feeler else has_settled):
             self._goal = self._flexion.copy()
             self._last.seating = now
             self._task = Task.SEAT

@@ -11,11 +11,6 @@ VANISHED = (
 )
 
 
-def is_gripping(certificate: Certificate) -> bool:
-    """Whether there are at least two contacts, and some finger presses."""
-    return certificate.contacts >= 2 and certificate.grip_force > tuning.TOUCH
-
-
 class Hold:
     """Begins when the hand grips. It ends when the hand lets go, or on evidence of a loss.
 
@@ -34,17 +29,22 @@ class Hold:
         self._failing_at = -math.inf
         self._gone_since = math.inf
 
-    def observe(self, certificate: Certificate, now: float) -> bool:
-        """Take a certificate. True if it shows that the held object is lost."""
+    def observe(self, certificate: Certificate, now: float, touch: float) -> bool:
+        """Take a certificate. True if it shows that the held object is lost.
+
+        The hand grips if there are two contacts, and a finger presses with more than `touch` (N).
+        """
         if certificate.verdict is Verdict.UNKNOWN:
             return False
-        if is_gripping(certificate):
+        if certificate.contacts >= 2 and certificate.grip_force > touch:
             self._note_grip(certificate, now)
             return False
         if not self.is_on:
             return False
         self.is_in_doubt = True
-        self._gone_since = min(self._gone_since, now) if self._shows_loss(certificate) else math.inf
+        self._gone_since = (
+            min(self._gone_since, now) if self._shows_loss(certificate, touch) else math.inf
+        )
         if now - self._gone_since < tuning.LOSS_TIME:
             return False
         self.end()
@@ -61,13 +61,11 @@ class Hold:
         if certificate.load_factor >= 1 or not certificate.force_closure:
             self._failing_at = now
 
-    def _shows_loss(self, certificate: Certificate) -> bool:
+    def _shows_loss(self, certificate: Certificate, touch: float) -> bool:
         """Whether the grip was failing or fading, live sensors feel nothing, or the tendons are slack."""
         before = self.last_grip
         was_failing = self._gripped_at - self._failing_at < tuning.LOSS_TIME
-        if was_failing or before.grip_force < max(
-            tuning.SLACK * self._peak_force, 2 * tuning.TOUCH
-        ):
+        if was_failing or before.grip_force < max(tuning.SLACK * self._peak_force, 2 * touch):
             return True
         if certificate.grip_force > tuning.SLACK * before.grip_force:
             return False

@@ -81,9 +81,9 @@ class GateLink:
     def is_searching(self) -> bool:
         return self._run is None
 
-    def grasp(self) -> None:
+    def grasp(self, reach: float = 1.0, most_force: float = math.inf) -> None:
         self._refuse_if_disarmed()
-        self.gate.grasp()
+        self.gate.grasp(reach, most_force)
 
     def set_goal(self, flexions: Mapping[str, float]) -> None:
         self._refuse_if_disarmed()

@@ -20,9 +20,11 @@ class Situation(NamedTuple):
     flexion: Floats  # last commanded
     felt: Floats  # the flexion whose effect the certificate shows
     goal: Floats  # flexion
+    reach: float  # the flexion up to which a grasp may close
     forces: Floats  # N on the actuator's most loaded finger
     gain: Floats  # N expected for each unit of flexion; limits are checked with the worst case
     gentle_speed: float  # 1/s at which a pressing finger may loosen
+    touch: float  # N; a finger that presses less is free
 
 
 class Move(NamedTuple):
@@ -57,11 +59,11 @@ def close(now: Situation) -> Move:
     least = tuning.CREEP * settings.grip_force
     to_add = np.maximum(tuning.OWN_SHARE * missing, least) * (missing > least)
     if settings.approach_force:  # a stiff hand would take too long to feel its way in
-        is_free = now.forces < tuning.TOUCH
+        is_free = now.forces < now.touch
         is_too_hard = missing < -tuning.OVERSHOOT * settings.grip_force
         to_add = np.where(is_free, np.maximum(to_add, settings.approach_force), to_add)
         to_add = np.where(is_too_hard, tuning.OWN_SHARE * missing, to_add)
-    wanted = np.clip(now.felt + to_add / now.gain, 0.0, 1.0)
+    wanted = np.clip(now.felt + to_add / now.gain, 0.0, now.reach)
     # A finger never moves against its aim: after backing off, `felt` is tighter than it is now.
     least_step = -now.gentle_speed * now.dt * (to_add < 0)
     most_step = settings.close_speed * now.dt * (to_add > 0)
@@ -77,7 +79,7 @@ def seat(now: Situation, squeezing: bool) -> Move:
     fastest = now.settings.close_speed * now.dt
     if squeezing:
         depth = np.minimum(now.goal + now.settings.seating, 1.0)
-        step = np.clip(depth - now.flexion, 0.0, fastest) * (now.forces > tuning.TOUCH)
+        step = np.clip(depth - now.flexion, 0.0, fastest) * (now.forces > now.touch)
     else:
         step = np.clip(now.goal - now.flexion, -fastest, 0.0)
     return Move(step, Action.CLOSING, "seating the object")
@@ -89,7 +91,7 @@ def tighten(now: Situation, scale: float, advances: Floats) -> Move:
     The fingers that press share it evenly, which adds no net force. One that has moved further in
     than the others is pushing the object along, so it gets less, and a pried one gets all.
     """
-    pressing = now.forces > tuning.TOUCH
+    pressing = now.forces > now.touch
     lead = advances - advances[pressing].min()
     weights = pressing * np.clip(1 - lead / tuning.PUSHING, 0.0, 1.0)
     to_add = (min(scale, tuning.LARGEST_SCALE) - 1) * now.forces[pressing].mean() * weights
@@ -103,7 +105,7 @@ def tighten(now: Situation, scale: float, advances: Floats) -> Move:
 def hold(now: Situation, scale: float, may_relax: bool) -> Move:
     """Toward the goal, but never looser than `scale` times the present grip, which the load needs."""
     settings = now.settings
-    pressing = now.forces > tuning.TOUCH
+    pressing = now.forces > now.touch
     to_goal = now.goal - now.flexion
     if _is_near_a_limit(now.certificate):
         to_goal = -now.flexion * pressing
@@ -123,10 +125,10 @@ def hold(now: Situation, scale: float, may_relax: bool) -> Move:
 
 
 def release(now: Situation, is_blind: bool) -> Move:
-    """Toward open: gently while any finger may still press."""
-    is_loaded = is_blind or now.certificate.grip_force > tuning.TOUCH
+    """Toward the goal, which is open: gently while any finger may still press."""
+    is_loaded = is_blind or now.certificate.grip_force > now.touch
     speed = now.gentle_speed if is_loaded else now.settings.close_speed
-    step = -np.minimum(now.flexion, speed * now.dt)
+    step = -np.clip(now.flexion - now.goal, 0.0, speed * now.dt)
     return Move(step, Action.RELEASING, "unloading gently" if is_loaded else "opening")
 
 

@@ -1,18 +1,19 @@
 """The gate that a scene describes."""
 
+from grasp_cert.control import tuning
 from grasp_cert.control.gate import Gate
+from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.files.scene import Scene
 
 
-def with_stiffness(scene: Scene) -> Scene:
-    """The scene itself if it gives every actuator's stiffness; otherwise after a rehearsal."""
-    if all(actuator.stiffness for actuator in scene.hand().actuators):
-        return scene
-    from grasp_cert.model.rehearsal import rehearsed  # MuJoCo, which a complete scene spares
-
-    return rehearsed(scene)
-
-
 def gate_for(scene: Scene) -> Gate:
-    scene = with_stiffness(scene)
-    return Gate(scene.hand(), scene.gate_settings())
+    """Where the scene leaves out a stiffness, the gate feels its way, with settings to suit."""
+    hand = scene.hand()
+    if all(actuator.stiffness for actuator in hand.actuators) and hand.travel.all():
+        return Gate(hand, scene.gate_settings())
+    from grasp_cert.model.dry_run import dry_run  # MuJoCo, which a complete scene spares
+
+    hand, drives = dry_run(scene)
+    latency = tuning.TRANSPORT + drives.dead_time + float(drives.lag.max())
+    suited = {"latency": min(latency, 1.0), "max_squeeze": 1.0}
+    return Gate(hand, GateSettings().updated(suited | scene.gate), drives)

@@ -9,6 +9,7 @@ LONGEST_STEP = 0.02  # s; a late tick does not earn a larger step
 STILL = 1e-6  # flexion; a smaller step is rounding
 SETTLE_TIME = 0.15  # s that the fingers take to catch up with their last command
 TOUCH = 0.1  # N; a finger that presses less is free
+LIGHT_TOUCH = 0.05  # share of the grip force that takes its place, where that is less
 FREE_CLOSING = 0.5  # share of max_speed; any faster, a finger trails by more than the latency
 SERVO_FRAME = 0.02  # s between a hobby servo's pulses, which is the step that recoil is counted for
 
@@ -18,7 +19,31 @@ OWN_SHARE = 0.5  # of the force that a finger lacks; the opposing finger supplie
 CREEP = 0.03  # share of the grip force; the least that a finger aims to add, to pass a deadband
 OVERSHOOT = 0.15  # share of the grip force; a finger that lands harder backs off
 UNOPPOSED = 1.25  # times the grip force, on one finger alone; an unsensed one must be pushing
+UNDER_A_CAP = 0.8  # share of a request's own force limit that its grip may aim for
 SEATING_TIME = 0.6  # s; long enough for the seating squeeze to reach its depth and settle
+
+# Feeling the way, where no stiffness is stated
+
+TRANSPORT = 0.04  # s from contacts to command and back, unless the loop shows it to be less
+STRIKE = 0.8  # share of the crush limit with which a finger may meet the stiffest object
+LAG_LEFT = 0.5  # share of a finger's lag that still presses once its command has been taken back
+BRUSHING = 0.1  # share of close_speed once a jaw feels the object, which then has time to turn flat
+BRUSH_TIME = 0.6  # s for which that lasts; an object that is far off centre is then pushed across
+ARRIVED = 0.002  # flexion from its end, within which a finger has closed
+STROKE_SPARE = 1.5  # times its stroke's time, after which a finger driven by effort has missed
+EFFORT_SPARE = 2.0  # times the effort that the grip force should take; friction needs some more
+FEEL_FAST = 0.005  # s; the shorter time constant of the force's trend
+FEEL_SLOW = 0.015  # s; the longer one, which also smooths it
+STEP_TIME = 0.04  # s for contacts to settle after each step of the squeeze
+STEP_LAGS = 0.25  # share of the free finger's lag that is added; a pressing one answers sooner
+STEP_SHARE = 0.8  # of the lacking force that each step aims to add
+GOOD_ENOUGH = 0.08  # share of the grip force; a smaller error earns no step, which stops hunting
+CLOSE_ENOUGH = 0.15  # share of it within which the grip must stay, for the grasp to end
+UNSTEADY = 3.0  # times as much as a steady moment counts for; one rattle does not start it anew
+LONGEST_WAIT = 0.6  # s for a warning to pass, once the grip is reached
+SOFTENING = 0.4  # share of the estimate that is kept after a step which brought no force
+SOFTEST = 0.002  # share of the stiffness on the stiffest object; a sponge has about this much
+STIFFEST = 4.0  # times that stiffness, for a contact near the knuckle
 
 # Holding
 

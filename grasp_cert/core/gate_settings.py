@@ -24,6 +24,13 @@ class GateSettings(Settings):
     approach_force: float = number(
         0.0, "N", 0, 1e5, "Force that `grasp` may overshoot to, for speed; 0 for none"
     )
+    stiffest_contact: float = number(
+        50000.0,
+        "N/m",
+        10,
+        1e9,
+        "Where the scene gives no stiffness: that of the hardest pad and object",
+    )
     seating: float = number(
         0.0,
         "",

@@ -16,7 +16,7 @@ OPEN = 0.02  # flexion below which a finger counts as open
 
 @dataclass(frozen=True)
 class Actuator:
-    """One position command. For a tendon its unit is metres of length."""
+    """One command. For a tendon its unit is metres of length. If open equals closed, it stays put."""
 
     name: str
     open: float
@@ -27,7 +27,8 @@ class Actuator:
 
     def reaches(self, command: float) -> bool:
         """Whether the command lies between open and closed."""
-        return -ROUNDING <= (command - self.open) / (self.closed - self.open) <= 1 + ROUNDING
+        slack = ROUNDING * (abs(self.closed - self.open) or 1.0)
+        return min(self.open, self.closed) - slack <= command <= max(self.open, self.closed) + slack
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,9 @@ class Hand:
         return self.open + flexion * self.travel
 
     def flexion(self, commands: Floats) -> Floats:
-        return np.clip((commands - self.open) / self.travel, 0.0, 1.0)
+        return np.clip(
+            (commands - self.open) / np.where(self.travel, self.travel, np.inf), 0.0, 1.0
+        )
 
     def is_open(self, commands: Mapping[str, float]) -> bool:
         """Whether these commands hold every actuator at its open end."""
@@ -73,6 +76,7 @@ class Hand:
             abs(commands.get(each.name, each.closed) - each.open)
             < OPEN * abs(each.closed - each.open)
             for each in self.actuators
+            if each.closed != each.open
         )
 
     def by_name(self, values: Floats) -> dict[str, float]:

@@ -22,8 +22,10 @@ class Observation:
         efforts: Force (N) or torque (N m) of each actuator, by name.
         commands: The command in force on each actuator, by name. Efforts follow from it.
         joints_time: When `joints` were measured, on the same clock, if earlier than `time`.
-        frame_pose: Where the contacts' frame is in the model's world: x, y, z, then a quaternion
-            with w first. Frame "world" needs none.
+        frame_pose: Where the contacts' frame is in `pose_frame`: x, y, z, then a quaternion with
+            w first. Frame "world" and the palm's need none.
+        pose_frame: "world", or the name of the palm's body. On an arm, "world" needs the arm's
+            angles in `joints` too.
         skins: The raw numbers of each of the scene's skins, by name, in place of `contacts`.
     """
 
@@ -35,4 +37,5 @@ class Observation:
     commands: Mapping[str, float] | None = None
     joints_time: float | None = None
     frame_pose: Sequence[float] | None = None
+    pose_frame: str = WORLD_FRAME
     skins: Mapping[str, ArrayLike] | None = None

@@ -34,17 +34,20 @@ def _setting_value(value: Any) -> Any:
 SettingValues = dict[str, Annotated[Any, BeforeValidator(_setting_value)]]
 
 
+class JointEntry(Section):
+    """The joint of a real gripper that an actuator stands for, and its own two positions."""
+
+    name: str
+    open: Number
+    closed: Number
+
+
 class ActuatorEntry(Section):
     open: Number
     closed: Number
     stiffness: Number | None = Field(None, gt=0)
     spring: Number | None = Field(None, gt=0)
-
-    @model_validator(mode="after")
-    def _moves(self) -> "ActuatorEntry":
-        if self.open == self.closed:
-            raise ValueError("open and closed must differ")
-        return self
+    joint: JointEntry | None = None
 
 
 class FingerEntry(Section):
@@ -59,6 +62,24 @@ class StandEntry(Section):
     delay: Number = Field(0.5, ge=0)
 
 
+class CarryStep(Section):
+    duration: Number = Field(gt=0)
+    to: dict[str, Number] = Field(default_factory=dict)  # commands for the arm's actuators
+
+
+class Opening(Section):
+    """What the gripper action calls the position of the open hand, and of the closed one."""
+
+    open: Number
+    closed: Number = 0.0
+
+    @model_validator(mode="after")
+    def _differ(self) -> "Opening":
+        if self.open == self.closed:
+            raise ValueError("open and closed must differ")
+        return self
+
+
 class Scene(Section):
     """Version 1 of the scene file, described in docs/scenes.md."""
 
@@ -66,6 +87,9 @@ class Scene(Section):
     model: Path
     object: str
     fingers: dict[FingerName, FingerEntry] = Field(min_length=1, max_length=MAX_FINGERS)
+    palm: str | None = None  # by default, the body from which all the fingers branch
+    opening: Opening | None = None
+    carry: list[CarryStep] = Field(default_factory=list)
     keyframe: str | None = None  # to start from
     servo: Literal["sg90", "ideal"] = "ideal"
     stand: StandEntry | None = None
@@ -78,7 +102,8 @@ class Scene(Section):
     def _consistent(self) -> "Scene":
         self.certificate_settings()
         self.gate_settings()
-        self.hand()
+        if not self.hand().travel.any():
+            raise ValueError("open and closed must differ for at least one actuator")
         if (taxels := sum(skin.count for skin in self.skins.values())) > MAX_POINTS:
             raise ValueError(f"the skins' {taxels} taxels are more than the limit of {MAX_POINTS}")
         return self

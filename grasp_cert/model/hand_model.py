@@ -1,13 +1,12 @@
-"""A hand's geometry and efforts at given joint angles, from its model. The palm is taken as fixed."""
+"""A hand's geometry and efforts at given joint angles, from its model."""
 
 import math
-from collections.abc import Mapping, Sequence
 
 import mujoco
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.contacts import WORLD_FRAME
+from grasp_cert.core.contacts import OBJECT_FRAME
 from grasp_cert.core.observation import STALE_JOINTS, Observation
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.hand_state import (
@@ -21,12 +20,13 @@ from grasp_cert.model.hand_state import (
     HandState,
     Linkage,
     Tendons,
+    in_order,
 )
+from grasp_cert.model.palm import Palm
 from grasp_cert.model.scene_model import load_model
 
 AT_STOP = 1e-3  # of a joint's range
 AT_START = 0.05  # of a joint's range from where the scene starts, which is with an open hand
-LARGEST_VALUE = 1e6  # a reading beyond this is a fault
 
 
 class HandModel:
@@ -35,6 +35,7 @@ class HandModel:
     def __init__(self, scene: Scene) -> None:
         self.parts = parts = load_model(scene)
         model = parts.model
+        self.palm = Palm(parts)
         self._model = model
         self._data = mujoco.MjData(model)
         self._hand = scene.hand()
@@ -43,9 +44,9 @@ class HandModel:
 
         joints = parts.finger_joints()
         self._joints = joints
-        self._joint_names = parts.joint_names()
+        self._joint_names = parts.joint_names(joints)
         self._addresses = model.jnt_qposadr[joints]
-        self._hinges = parts.are_hinges()
+        self._hinges = parts.are_hinges(joints)
         low, high = model.jnt_range[joints].T
         gap = np.where(model.jnt_limited[joints], AT_STOP * (high - low), -np.inf)
         self._lower_stops = low + gap
@@ -65,14 +66,13 @@ class HandModel:
         self._open_angles = self._data.qpos[self._addresses].copy()
         self._open_within = np.where(model.jnt_limited[joints], AT_START * (high - low), AT_STOP)
         mujoco.mj_resetData(model, self._data)
-        stall = np.abs(model.actuator_forcerange[actuators]).max(axis=1)
-        self._stall = np.where(model.actuator_forcelimited[actuators], stall, np.inf)
+        self._stall = parts.stall_forces()
 
         has_loops = model.neq or model.tendon_limited.any()
         is_small = len(joints) <= MAX_JOINTS and len(actuators) <= MAX_ACTUATORS
-        self._has_statics = is_small and not has_loops
+        self._has_statics = is_small and not has_loops and bool(self._hand.travel.all())
 
-    def state(self, observation: Observation, is_timed: bool = True) -> HandState | None:
+    def state(self, observation: Observation, is_timed: bool) -> HandState | None:
         """The hand at the observation's joint angles, solved once for each reading of them.
 
         None if the angles are missing, stale or malformed, or the contacts cannot be placed.
@@ -83,15 +83,19 @@ class HandModel:
             return None
         if not is_timed:
             time = math.nan
-        frame = observation.contacts.frame
-        if not (self._latest and time == self._latest.time and frame == self._latest_frame):
+        contacts = observation.contacts
+        if not (
+            self._latest and time == self._latest.time and contacts.frame == self._latest_frame
+        ):
             self._latest = self._solve(observation, time)
-            self._latest_frame = frame
+            self._latest_frame = contacts.frame
         return self._latest
 
     def _solve(self, observation: Observation, time: float) -> HandState | None:
-        angles = _in_order(observation.joints, self._joint_names)
-        cloud_pose = _cloud_pose(observation)
+        angles = in_order(observation.joints, self._joint_names)
+        cloud_pose: Floats | None = SAME_FRAME  # the sensing stage moves most clouds into it
+        if observation.contacts.frame_name == OBJECT_FRAME:
+            cloud_pose = self.palm.cloud_pose(observation)
         if angles is None or cloud_pose is None:
             return None
         linkage = self._linkage(angles, cloud_pose)
@@ -129,35 +133,14 @@ class HandModel:
     def _tendons(self, observation: Observation) -> Tendons | None:
         """From the measured efforts, or else from the commands at the pose just solved."""
         names = self._hand.actuator_names
-        pulls = _in_order(observation.efforts, names)
+        pulls = in_order(observation.efforts, names)
         if pulls is None:
-            commands = _in_order(observation.commands, names)
+            commands = in_order(observation.commands, names)
             if commands is None:
                 return None
             self._data.ctrl[self._actuators] = commands
             mujoco.mj_fwdActuation(self._model, self._data)
             pulls = self._data.actuator_force[self._actuators]
-        efforts = (np.abs(pulls) / self._stall)[self._hand.first_actuators]
+        pulls = np.minimum(np.abs(pulls), self._stall)
+        efforts = (pulls / self._stall)[self._hand.first_actuators]
         return Tendons(float(self._give @ pulls**2), tuple(efforts.tolist()))
-
-
-def _in_order(values: Mapping[str, float] | None, names: Sequence[str]) -> Floats | None:
-    """The named values; None unless all are there and finite."""
-    if values is None:
-        return None
-    ordered = [values.get(name, math.nan) for name in names]
-    return np.array(ordered, float) if math.hypot(*ordered) < LARGEST_VALUE else None
-
-
-def _cloud_pose(observation: Observation) -> Floats | None:
-    """The contacts' frame in the model's world; None if that is unknown or malformed."""
-    given = observation.frame_pose
-    if given is None:
-        return SAME_FRAME if observation.contacts.frame_name == WORLD_FRAME else None
-    is_pose = len(given) == 7 and abs(math.hypot(*given[3:]) - 1) < 1e-3
-    if not (is_pose and math.hypot(*given) < LARGEST_VALUE):
-        return None
-    pose = np.empty(12)
-    pose[:3] = given[:3]
-    mujoco.mju_quat2Mat(pose[3:], np.array(given[3:], float))
-    return pose

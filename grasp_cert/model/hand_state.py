@@ -1,5 +1,7 @@
 """What joint angles and a model of the hand add to the contacts."""
 
+import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ ANCHOR = 0
 JOINT_AXIS = 3
 HINGE = 6  # 1 for a hinge, 0 for a slide
 STOP = 7  # -1 or 1 at the lower or the upper stop, otherwise 0
+LARGEST_VALUE = 1e6  # a reading beyond this is a fault
 SAME_FRAME = np.r_[0.0, 0.0, 0.0, np.eye(3).ravel()]  # the pose that moves nothing
 
 
@@ -42,3 +45,11 @@ class HandState(NamedTuple):
     has_statics: bool  # false for linkages with loops, whose inner forces the joints do not show
     tendons: Tendons | None  # None if neither efforts nor commands are known
     is_open: bool = False  # the angles are those of an open hand
+
+
+def in_order(values: Mapping[str, float] | None, names: Sequence[str]) -> Floats | None:
+    """The named values; None unless all are there and finite."""
+    if values is None:
+        return None
+    ordered = [values.get(name, math.nan) for name in names]
+    return np.array(ordered, float) if math.hypot(*ordered) < LARGEST_VALUE else None

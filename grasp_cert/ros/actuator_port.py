@@ -32,7 +32,10 @@ class ActuatorPort:
         apply: Callable[[Floats], None],
         wake: bool,
         period: float = 0.02,
+        is_up: Callable[[], bool] = lambda: True,
     ) -> None:
+        """While not `is_up`, it takes no command and reports nothing, so the gate holds."""
+        self._is_up = is_up
         self.link = ActuatorLink()
         self._node = node
         self._hand = hand
@@ -45,11 +48,13 @@ class ActuatorPort:
 
     def _on_command(self, message: JointState) -> None:
         label = Label.parse(message.header.frame_id)
-        if self.link.accepts(label):
+        if self._is_up() and self.link.accepts(label):
             self._apply(self._hand.updated(self._in_force(), named_positions(message)))
             self.link.acknowledge(label, time.monotonic())
 
     def _report(self) -> None:
+        if not self._is_up():
+            return
         if self.link.gate_is_overdue(time.monotonic()):
             self.feed.drain()  # it may be this node that was held up
         if state := self.link.state_to_tell(time.monotonic()):

@@ -7,6 +7,7 @@ from grasp_cert.core.resources import share
 
 RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 PROFILE = "FASTDDS_DEFAULT_PROFILES_FILE"
+OLD_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"  # the only name that Jazzy and Humble read
 RMW = "RMW_IMPLEMENTATION"
 FAST_DDS = "rmw_fastrtps_cpp"
 # Each of these can name another machine, whatever the range.
@@ -32,7 +33,7 @@ def _loopback_profile() -> dict[str, str]:
     Fast DDS that it is tested on, and never in place of the user's own choice.
     """
     profile = share() / "config" / "loopback.xml"
-    ours = {PROFILE: str(profile), RMW: FAST_DDS}
+    ours = {PROFILE: str(profile), OLD_PROFILE: str(profile), RMW: FAST_DDS}
     tested = not os.environ.get("ROS_DISTRO") and any(
         wheel.version.startswith("3.") for wheel in distributions(name="ros-fastdds")
     )

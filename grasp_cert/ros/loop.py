@@ -14,7 +14,6 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -25,7 +24,13 @@ from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.health import Health
 from grasp_cert.wire.encode import stamp_at, status_message
 
+try:
+    from rclpy.event_handler import SubscriptionEventCallbacks
+except ImportError:  # Humble
+    from rclpy.qos_event import SubscriptionEventCallbacks
+
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+EVERY_LATCH = QoSProfile(depth=100, durability=LATCHED.durability)  # one from each publisher
 LONGEST_SLEEP = 0.1  # s, so that a request to quit is noticed
 NO_SEQUENCE_NUMBER = 2**64 - 1
 
@@ -90,12 +95,15 @@ class LoopNode(Node):
         handle: Callable[[Any], None],
         depth: int = 1,
         wake: bool = True,
+        latched: bool = False,
     ) -> Feed:
         """Subscribe on the hot path. Without `wake`, the caller drains the feed when it likes.
 
         A best-effort subscription hears reliable and best-effort publishers alike.
         """
         qos = QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+        if latched:
+            qos = QoSProfile(depth=depth, durability=LATCHED.durability)
         handle = self._logging_refusals(topic, handle)
         feed = Feed(
             self.create_subscription(kind, topic, handle, qos, callback_group=self._hidden),

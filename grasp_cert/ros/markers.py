@@ -35,7 +35,7 @@ class MarkerPublisher:
             PointCloud2, "contact_wrenches", self._on_cloud, wake=False
         )
         self._clouds.drain()
-        if frame_name(self._lines.header.frame_id) == OBJECT_FRAME:  # no transform names that frame
+        if frame_name(self._lines.header.frame_id) == OBJECT_FRAME:  # tf may lack that frame
             self._lines.header.frame_id = "world"
             self._lines.pose = object_pose.pose
         at = object_pose.pose.position

@@ -41,6 +41,13 @@ class BridgeNodeSettings(HandChoice):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PositionBridgeSettings(SceneChoice):
+    controller: str = option(
+        "gripper_controller", "The position controller, whose `commands` it publishes"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class ConsoleNodeSettings(SceneChoice):
     script: bool = option(False, "Play the demo: grasp, pull, release, and again")
     duration: float = number(0.0, "s", 0, 1e7, "Time to run once the nodes are up; 0 for no end")

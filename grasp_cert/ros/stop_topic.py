@@ -2,14 +2,10 @@
 
 from collections.abc import Callable
 
-from rclpy.qos import QoSProfile
 from std_msgs.msg import Bool
 
 from grasp_cert.control.stop_latch import StopLatch
-from grasp_cert.ros.loop import LATCHED, LoopNode
-
-# Each publisher's latch arrives at once, and a `false` must not push a `true` out of the queue.
-EVERY_LATCH = QoSProfile(depth=100, durability=LATCHED.durability)
+from grasp_cert.ros.loop import EVERY_LATCH, LATCHED, LoopNode
 
 
 def join_stop(node: LoopNode, obey: Callable[[bool], None] = lambda stopped: None) -> StopLatch:
@@ -26,6 +22,7 @@ def join_stop(node: LoopNode, obey: Callable[[bool], None] = lambda stopped: Non
 
     latch = StopLatch(obey, announce, withdraw)
     node.listen(Bool, "stopped", lambda message: latch.hear_live(message.data))
+    # Each publisher's latch arrives at once, and a `false` must not push a `true` out of the queue.
     node.listen(
         Bool, "stopped", lambda message: latch.hear_recorded(message.data), EVERY_LATCH, quiet=True
     )

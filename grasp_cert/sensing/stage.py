@@ -7,13 +7,14 @@ import numpy as np
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.contacts import ENVIRONMENT, FINGER, PALM, WORLD_FRAME, Contacts
+from grasp_cert.core.contacts import ENVIRONMENT, FINGER, OBJECT_FRAME, PALM, WORLD_FRAME, Contacts
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.observation import NO_CONTACTS, Observation
-from grasp_cert.model.hand_state import HandState
+from grasp_cert.model.hand_state import SAME_FRAME, HandState
 from grasp_cert.sensing.baseline import FORCES
 from grasp_cert.sensing.intake import ANY_LINK, Intake
 from grasp_cert.sensing.patches import Gatherer
+from grasp_cert.sensing.rows import move_rows
 from grasp_cert.sensing.stuck import StuckWatch, discount, mostly_stuck
 from grasp_cert.sensing.tare import NO_NOISE, Tare
 
@@ -71,19 +72,22 @@ class SensingStage:
                 raise GraspCertError("readings of skins need a scene that describes them")
             skins = self._skins
             raw = skins.taxels(observation.skins)
+        pose = self._pose_at_home(observation) if len(raw) and not skins else SAME_FRAME
         hand = None
-        if self._model and ("link" in raw.given or not len(raw)):
+        if self._model and pose is not None and ("link" in raw.given or not len(raw)):
             hand = self._model.state(observation, is_timed)
         self.is_open = self._openness(observation, gate_is_open, hand)
 
         table = self._intake.complete(raw, len(hand.linkage.link_poses) if hand else ANY_LINK)
+        if self._model and pose is not None and pose is not SAME_FRAME:
+            move_rows(table, pose)
+            raw = Contacts(table, raw.given, WORLD_FRAME)
         self.tare.remember(table, dt)
         lacks_zero = bool(skins and skins.needs_tare and not self.tare.baseline)
         self.tare.rest(bool(self.is_open), dt, any_offset=lacks_zero)
         if lacks_zero:
             raise GraspCertError("the skins have no zero yet; open the hand, or call tare")
-        # Only joint angles show that the palm stands still in this frame.
-        may_roll = raw.frame_name == WORLD_FRAME and not (hand or skins)
+        may_roll = raw.frame_name == WORLD_FRAME and not (self._model and pose is not None)
         loaded, noise = self._corrected(table, dt, may_roll)
         table = self._gatherer.gather(loaded, noise, skins.pitch if skins else 0.0)
         if skins:
@@ -95,6 +99,15 @@ class SensingStage:
     def feels_nothing(self) -> bool:
         """Whether the last reading shows no more force than drift explains."""
         return self._is_usable and self.tare.looks_empty(self.contacts.table)
+
+    def _pose_at_home(self, observation: Observation) -> Floats | None:
+        """What takes the cloud into the frame in which the palm stands still, if that is known.
+
+        A cloud in the object's frame stays there, because its points' motion shows sliding.
+        """
+        if not self._model or observation.contacts.frame_name == OBJECT_FRAME:
+            return SAME_FRAME
+        return self._model.palm.cloud_pose(observation)
 
     def _openness(
         self, observation: Observation, gate_is_open: bool | None, hand: HandState | None

@@ -28,7 +28,7 @@ FORCES = slice(column.FORCE, column.FORCE + 3)
 
 def angle_noise(sim: Simulator) -> Floats:
     """The standard deviation of each joint's reading."""
-    return np.where(sim.parts.are_hinges(), ANGLE_NOISE, SLIDE_NOISE)
+    return np.where(sim.parts.are_hinges(sim.parts.sensed_joints()), ANGLE_NOISE, SLIDE_NOISE)
 
 
 class LinkSensors(Sensors):

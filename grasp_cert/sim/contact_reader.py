@@ -9,10 +9,14 @@ from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import FIELDS, OPTIONAL, Contacts
 from grasp_cert.core.hand import Hand
+from grasp_cert.model.bodies import flex_carriers
 from grasp_cert.model.scene_model import OBJECT, SceneModel
-from grasp_cert.sensing.rows import store3
+from grasp_cert.sensing.rows import normal_force, store3
 from grasp_cert.wrench.jit import helper, kernel
 from grasp_cert.wrench.vectors import (
+    Vector,
+    cross,
+    dot3,
     into_frame,
     plus3,
     scaled3,
@@ -28,9 +32,10 @@ FRAME = 3
 FRICTION = 12
 SOLIMP = 17
 GEOM = 22
-DIST = 24
-DIM = 25
-ADDRESS = 26
+FLEX = 24
+DEPTH = 26
+DIM = 27
+ADDRESS = 28
 QUADRATURE_STEPS = 16
 
 
@@ -38,6 +43,7 @@ class ContactReader:
     """Reads contacts with their forces, friction, stored energy and sliding speed.
 
     A pyramidal cone is reported as the round cone inside it, whose μ is less by √(condim - 1).
+    A rolling torque is reported by moving the point, as a real pad's centre of pressure moves.
     """
 
     def __init__(self, scene_model: SceneModel, hand: Hand, links: Integers | None = None) -> None:
@@ -49,17 +55,19 @@ class ContactReader:
             scene_model.actuators, scene_model.actuator_give(), hand.actuators, strict=True
         ):
             self._stretch[actuator.fingers, index] = give / len(actuator.fingers)
-        bodies = scene_model.model.geom_bodyid
+        self._stall = np.full(self._stretch.shape[1], np.inf)
+        self._stall[scene_model.actuators] = scene_model.stall_forces()
+        self._geoms = scene_model.model.ngeom
+        bodies = np.r_[scene_model.model.geom_bodyid, flex_carriers(scene_model.model)]
         labels = bodies if links is None else links[bodies]
         self._geom_roles = np.column_stack([scene_model.body_roles[bodies], labels])
 
     def read(self, data: mujoco.MjData, pose: Floats, frame: str) -> Contacts:
         """The contacts in the frame that has this pose in the world."""
         found = data.contact
-        parts = (found.pos, found.frame, found.friction, found.solimp, found.geom)
-        raw = np.concatenate(
-            (*parts, found.dist[:, None], found.dim[:, None], found.efc_address[:, None]), axis=1
-        )
+        parts = (found.pos, found.frame, found.friction, found.solimp, found.geom, found.flex)
+        singles = (found.includemargin - found.dist, found.dim, found.efc_address)
+        raw = np.concatenate((*parts, *(each[:, None] for each in singles)), axis=1)
         table = np.zeros((len(raw), len(FIELDS)))
         count = _fill(
             table,
@@ -67,10 +75,12 @@ class ContactReader:
             data.efc_force,
             data.efc_vel,
             self._geom_roles,
+            self._geoms,
             pose,
             self._options.cone == _PYRAMIDAL,
         )
-        _share_among_contacts(table, count, self._stretch @ data.actuator_force**2)
+        pulls = np.minimum(np.abs(data.actuator_force), self._stall)
+        _share_among_contacts(table, count, self._stretch @ pulls**2)
         return Contacts(table[:count], _GIVEN, frame)
 
 
@@ -81,15 +91,19 @@ def _fill(
     forces: Floats,
     speeds: Floats,
     roles: Integers,
+    geoms: int,
     pose: Floats,
     pyramidal: bool,
 ) -> int:
-    """Write a row for each contact that presses on the object. Returns how many."""
+    """Write a row for each contact that presses on the object. Returns how many.
+
+    `roles` has the role and the link of each geom, and after them of each flex.
+    """
     count = 0
     for index in range(len(raw)):
         contact = raw[index]
-        first = _role(roles, contact[GEOM])
-        second = _role(roles, contact[GEOM + 1])
+        first, first_link = roles[_party(contact, 0, geoms)]
+        second, second_link = roles[_party(contact, 1, geoms)]
         if contact[ADDRESS] < 0 or (first == OBJECT) == (second == OBJECT):
             continue
         dim = int(contact[DIM])
@@ -117,11 +131,19 @@ def _fill(
         if dim >= 4:
             row[column.MU_TORSION] = inscribed * contact[FRICTION + 2]
             row[column.TORSION] = _force_along(contact, forces, 3, has_edges)
-        row[column.DEPTH] = max(-contact[DIST], 0.0)
+        if dim == 6:
+            rolling = (0.0, 0.0, 0.0)
+            used = 0.0
+            for axis in (4, 5):
+                torque = sign * _force_along(contact, forces, axis, has_edges)
+                rolling = plus3(rolling, torque, vector_at(contact, FRAME + 3 * (axis - 3)))
+                used += (torque / (contact[FRICTION + axis - 1] * pressing)) ** 2
+            _add_rolling(row, turned_back(pose, rolling), used)
+        row[column.DEPTH] = max(contact[DEPTH], 0.0)
         row[column.ENERGY] = pressing * _energy_per_newton(contact, row[column.DEPTH])
         row[column.BASIS] = column.SIMULATED
         row[column.FINGER] = first if second == OBJECT else second
-        row[column.LINK] = roles[max(int(contact[GEOM + (first == OBJECT)]), 0), 1]
+        row[column.LINK] = first_link if second == OBJECT else second_link
         count += 1
     return count
 
@@ -161,8 +183,25 @@ def _share_among_contacts(table: Floats, count: int, by_finger: Floats) -> None:
 
 
 @helper
-def _role(roles: Integers, geom: float) -> int:
-    return roles[int(geom), 0] if geom >= 0 else column.ENVIRONMENT  # a flex has no geom
+def _party(contact: Floats, side: int, geoms: int) -> int:
+    """The geom on one side of a contact, or the flex, counted on from the last geom."""
+    geom = int(contact[GEOM + side])
+    return geom if geom >= 0 else geoms + int(contact[FLEX + side])
+
+
+@helper
+def _add_rolling(row: Floats, torque: Vector, used: float) -> None:
+    """Move the point by n × τ / f_n, which keeps the wrench exact.
+
+    Rolling takes the share √`used` of an elliptic cone, so the rest is left for drag and twist.
+    """
+    normal = vector_at(row, column.NORMAL)
+    shift = scaled3(cross(normal, torque), 1 / normal_force(row))
+    store3(row, column.POSITION, plus3(vector_at(row, column.POSITION), 1.0, shift))
+    row[column.TORSION] -= dot3(cross(shift, vector_at(row, column.FORCE)), normal)
+    left = math.sqrt(max(1 - used, 0.0))
+    row[column.MU] *= left
+    row[column.MU_TORSION] *= left
 
 
 @helper

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import mujoco
 import numpy as np
 
-from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import WORLD_FRAME
 from grasp_cert.core.observation import Observation
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.hand_state import SAME_FRAME
+from grasp_cert.model.poses import body_pose, inverted
 from grasp_cert.model.scene_model import SceneModel, load_model, locate_parts
 from grasp_cert.model.solver import friction_corrections
 from grasp_cert.sim.contact_reader import ContactReader
@@ -20,7 +20,7 @@ class MujocoHand:
     """Reads observations from your model and data, and writes commands to the hand's actuators.
 
     It never steps, and changes nothing else. Your model may hold more than the scene's own does,
-    and may place the hand elsewhere; the hand's parts and the object are found by their names.
+    and may place the hand elsewhere or on an arm; the hand's parts and the object are found by their names.
     A solver setting that makes contacts slip early or creep gets a warning, or with
     `correct_solver` is changed.
     """
@@ -40,12 +40,10 @@ class MujocoHand:
         links = _matching_bodies(self._parts, scenes_own)
         self._reader = ContactReader(self._parts, self._hand, links)
         joints = self._parts.finger_joints()
-        self._joint_names = self._parts.joint_names()
+        self._joint_names = self._parts.joint_names(joints)
         self._joint_addresses = model.jnt_qposadr[joints]
-        # The statics are worked out in the scene's own model, where the mount stays at its start.
-        mount = _mount(scenes_own)
-        self._mount = int(np.argmax(links == mount))
-        self._mount_start = _start_pose(scenes_own, mount if self._mount else 0)
+        self._palm = int(np.argmax(links == scenes_own.palm))
+        self._palm_frame = scenes_own.palm_frame
         for each in friction_corrections(model):
             if correct_solver:
                 each.apply(model)
@@ -64,22 +62,14 @@ class MujocoHand:
             joints=dict(zip(self._joint_names, angles, strict=True)),
             efforts=self._hand.by_name(data.actuator_force[actuators]),
             commands=self._hand.by_name(data.ctrl[actuators]),
-            frame_pose=self._world_in_scenes_model().tolist(),
+            frame_pose=inverted(body_pose(data, self._palm)).tolist(),
+            pose_frame=self._palm_frame,
         )
 
     def write(self, commands: Mapping[str, float]) -> None:
         """Set the controls of the named actuators, which must be the hand's."""
         actuators = self._parts.actuators
         self._data.ctrl[actuators] = self._hand.updated(self._data.ctrl[actuators], commands)
-
-    def _world_in_scenes_model(self) -> Floats:
-        back = np.empty(7)
-        pose = np.empty(7)
-        start = self._mount_start
-        now = (self._data.xpos[self._mount], self._data.xquat[self._mount])
-        mujoco.mju_negPose(back[:3], back[3:], *now)
-        mujoco.mju_mulPose(pose[:3], pose[3:], start[:3], start[3:], back[:3], back[3:])
-        return pose
 
 
 def _matching_bodies(theirs: SceneModel, ours: SceneModel) -> np.ndarray:
@@ -98,15 +88,3 @@ def _matching_bodies(theirs: SceneModel, ours: SceneModel) -> np.ndarray:
 
     ids = {key: body for body, key in enumerate(keys(ours.model))}
     return np.array([ids.get(key, 0) for key in keys(theirs.model)])
-
-
-def _mount(parts: SceneModel) -> int:
-    """The body above the hand's first hinge or slide: the last one that none of them moves."""
-    joints = parts.finger_joints()
-    return int(parts.model.body_parentid[parts.model.jnt_bodyid[joints[0]]]) if len(joints) else 0
-
-
-def _start_pose(parts: SceneModel, body: int) -> Floats:
-    data = mujoco.MjData(parts.model)
-    mujoco.mj_kinematics(parts.model, data)
-    return np.r_[data.xpos[body], data.xquat[body]]

@@ -3,7 +3,7 @@
 import math
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.contacts import OBJECT_FRAME, Contacts
+from grasp_cert.core.contacts import OBJECT_FRAME, WORLD_FRAME, Contacts
 from grasp_cert.core.observation import Observation
 from grasp_cert.sim.simulator import Simulator
 
@@ -32,7 +32,11 @@ class Sensors:
             self._joints = dict(zip(sim.joint_names, angles, strict=True))
             self._joints_time = time
         pose = None
-        if true.frame == OBJECT_FRAME:
+        pose_frame = WORLD_FRAME
+        if sim.cloud_in_palm is not None:
+            pose = sim.cloud_in_palm.tolist()
+            pose_frame = sim.parts.palm_frame
+        elif true.frame == OBJECT_FRAME:
             position, quaternion = sim.object_pose()
             pose = position.tolist() + quaternion.tolist()
         return Observation(
@@ -42,4 +46,5 @@ class Sensors:
             commands=sim.hand.by_name(sim.command),
             joints_time=self._joints_time,
             frame_pose=pose,
+            pose_frame=pose_frame,
         )

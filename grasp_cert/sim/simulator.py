@@ -8,11 +8,13 @@ import mujoco
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.contacts import FINGER, OBJECT_FRAME, WORLD_FRAME, Contacts
+from grasp_cert.core.contacts import FINGER, OBJECT_FRAME, PALM, WORLD_FRAME, Contacts
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.hand_state import SAME_FRAME
+from grasp_cert.model.poses import body_pose, composed, inverted
 from grasp_cert.model.scene_model import load_model
+from grasp_cert.sim.carry import Carry
 from grasp_cert.sim.contact_reader import ContactReader
 from grasp_cert.sim.servo import Sg90
 
@@ -20,6 +22,7 @@ from grasp_cert.sim.servo import Sg90
 mujoco.set_mju_user_warning(logging.getLogger(__name__).warning)
 
 LARGEST_LOAD = 1e4  # N or N m
+STILL = 1e-9  # a command that changes by less has not changed
 STAND_TRAVEL_TIME = 0.15  # s
 
 
@@ -40,8 +43,10 @@ class Simulator:
         self.model = self.parts.model
         self.data = mujoco.MjData(self.model)
         self._reader = ContactReader(self.parts, self.hand)
-        self.joint_names = self.parts.joint_names()
-        self._joint_addresses = self.model.jnt_qposadr[self.parts.finger_joints()]
+        joints = self.parts.sensed_joints()
+        self.joint_names = self.parts.joint_names(joints)
+        self._joint_addresses = self.model.jnt_qposadr[joints]
+        self.has_arm = len(self.parts.arm_joints()) > 0 or self.parts.palm_floats()
         self.reset()
 
     def reset(self) -> None:
@@ -50,6 +55,10 @@ class Simulator:
         self.command = self.hand.open.copy()
         self.disturbance = np.zeros(6)  # force and torque at the object's centre, in world axes
         self._gripped_for = 0.0
+        self.cloud_in_palm: Floats | None = None  # on an arm, the pose of the last contacts' frame
+        self.carry = None
+        if self.scene.carry:
+            self.carry = Carry(self.scene.carry, self.model, self.data.ctrl)
         self._servos = None
         if self.scene.servo == "sg90":
             stall = -self.model.actuator_forcerange[self.parts.actuators, 0]
@@ -84,6 +93,11 @@ class Simulator:
         target = self.command
         if self._servos:
             target = self._servos.step(target, data.actuator_length[self.parts.actuators], dt)
+        if self.carry:
+            is_still = np.allclose(data.ctrl[self.parts.actuators], target, 0, STILL)
+            data.ctrl[:] = self.carry.controls(
+                is_still and self.carry.elapsed <= 0 and self.is_touched(), dt
+            )
         data.ctrl[self.parts.actuators] = target
         data.xfrc_applied[body] = self.disturbance
         expected = data.time + dt
@@ -92,6 +106,7 @@ class Simulator:
         if has_reset_itself or data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number:
             raise GraspCertError("the simulation diverged")
         contacts = self._reader.read(data, self.cloud_pose(), self._frame)
+        self.cloud_in_palm = self._cloud_in_palm() if self.has_arm else None
         if not self.stand_clear:
             self._move_stand(contacts, dt)
         return contacts
@@ -109,6 +124,7 @@ class Simulator:
         twin = copy.copy(self)
         twin.data = copy.copy(self.data)
         twin._servos = copy.deepcopy(self._servos)
+        twin.carry = copy.copy(self.carry)
         twin.command = self.command.copy()
         twin.disturbance = self.disturbance.copy()
         return twin
@@ -127,6 +143,11 @@ class Simulator:
         body = self.parts.object_body
         return self.data.xipos[body].copy(), self.data.xquat[body].copy()
 
+    def object_in_palm(self) -> Floats:
+        """The pose of the object's centre of mass, as seen from the palm."""
+        palm = body_pose(self.data, self.parts.palm)
+        return composed(inverted(palm), np.concatenate(self.object_pose()))
+
     def is_touched(self) -> bool:
         """Whether any finger presses on the object."""
         return bool(
@@ -136,10 +157,21 @@ class Simulator:
     def joint_positions(self) -> Floats:
         return self.data.qpos[self._joint_addresses]
 
+    def _cloud_in_palm(self) -> Floats:
+        """The last cloud's frame, from the palm. A step leaves the bodies' poses behind the joints'
+        angles, which would misplace a swinging object by millimetres, so they then catch up.
+        """
+        pose = inverted(body_pose(self.data, self.parts.palm))
+        if self._frame == OBJECT_FRAME:
+            pose = self.object_in_palm()
+        mujoco.mj_kinematics(self.model, self.data)
+        return pose
+
     def _move_stand(self, contacts: Contacts, dt: float) -> None:
-        """Withdraw once two fingers have touched the object for the stand's delay."""
+        """Withdraw once two fingers, or a hand's only one and its palm, have touched the object for the stand's delay."""
         assert self.scene.stand
-        fingers = {finger for finger in contacts.table[:, FINGER].tolist() if finger >= 0}
+        first = PALM if len(self.hand.fingers) == 1 else 0
+        fingers = {finger for finger in contacts.table[:, FINGER].tolist() if finger >= first}
         if len(fingers) >= 2 or self._gripped_for > self.scene.stand.delay:
             self._gripped_for += dt
         away = min(max((self._gripped_for - self.scene.stand.delay) / STAND_TRAVEL_TIME, 0.0), 1.0)

@@ -8,6 +8,7 @@ import numpy as np
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Certificate, Verdict, unknown
 from grasp_cert.core.gate_state import Action, GateState
+from grasp_cert.files.scene import Scene
 
 REST = 2.0  # s after the pull, and half of that before it
 RAMP = 3.0  # s
@@ -16,18 +17,20 @@ EASE = 1.5  # s
 LONGEST_MOVE = 30.0  # s
 TRIES = 4
 LOST_BEYOND = 0.01  # m
+LOST_AFTER = 0.3  # s without a contact
 
 
 class DemoScript:
-    """Close, pull, release, and again. The owner fills in what it sees, and applies `pull`."""
+    """Close, pull or carry, release, and again. The owner fills in what it sees, and applies `pull`."""
 
-    def __init__(self, peak: Floats, call: Callable[[str], None]) -> None:
+    def __init__(self, scene: Scene, call: Callable[[str], None]) -> None:
         self.certificate = unknown("starting")
         self.gate = GateState(Action.WAITING, "")
         self.position = np.zeros(3)
         self.pull = np.zeros(3)
         self.phase = "start"
-        self._peak = peak
+        self._peak = np.array(scene.pull)
+        self._carry_time = sum(step.duration for step in scene.carry)
         self._call = call
         self._now = 0.0
         self._held_load = 0.0
@@ -63,8 +66,9 @@ class DemoScript:
         outcome = (
             f"object lost in {self._lost} of {self._grasps} grasps" if self._lost else "object kept"
         )
+        held = f"{self._held_load:.1f} N of {np.linalg.norm(self._peak):.1f} N"
         lines = {
-            "load held": f"{self._held_load:.1f} N of {np.linalg.norm(self._peak):.1f} N ({outcome if self._grasps else 'no grasp yet'})",
+            "load held": f"{'its weight' if self._carry_time else held} ({outcome if self._grasps else 'no grasp yet'})",
             "peak force": f"{self._peak_force:.1f} N",
             "peak energy": f"{1000 * self._peak_energy:.0f} mJ",
         }
@@ -78,10 +82,25 @@ class DemoScript:
             yield from self._wait("hold", REST / 2)
             self._grasps += bool(self.certificate.contacts)
             start = self.position.copy()
-            if self.certificate.contacts and (yield from self._load(start)):
+            if self._carry_time:
+                yield from self._carry()
+            elif self.certificate.contacts and (yield from self._load(start)):
                 yield from self._wait("hold", REST)
             yield from self._move("release", Action.RELEASING, (Action.IDLE, Action.UNGATED))
             yield from self._wait("rest", 0.5)
+
+    def _carry(self) -> Iterator[None]:
+        """Watch while the simulator's arm carries the object."""
+        self.phase = "carry"
+        end = self._now + self._carry_time
+        empty_since = self._now
+        while self._now < end:
+            if self.certificate.contacts or self.certificate.verdict is Verdict.UNKNOWN:
+                empty_since = self._now
+            elif self._now - empty_since > LOST_AFTER:
+                self._lost += 1
+                return
+            yield
 
     def _load(self, start: Floats) -> Generator[None, None, bool]:
         """Ramp the pull up and down again. False if the object was lost."""

@@ -23,8 +23,9 @@ class Stage:
         self._parts = parts
         self._model = parts.model
         self._data = mujoco.MjData(parts.model)
+        joints = parts.sensed_joints()
         self._addresses = dict(
-            zip(parts.joint_names(), parts.model.jnt_qposadr[parts.finger_joints()], strict=True)
+            zip(parts.joint_names(joints), parts.model.jnt_qposadr[joints], strict=True)
         )
         parts.model.geom_rgba[parts.body_roles[parts.model.geom_bodyid] >= 0, 3] *= HAND_OPACITY
         parts.model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_CONTACT) | int(

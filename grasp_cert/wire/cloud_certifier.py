@@ -1,12 +1,12 @@
 """What the certificate node answers to each cloud or set of skins, and to silence."""
 
 import math
-from collections.abc import Collection
 from typing import Any
 
 from grasp_cert.certificate.certifier import Certifier
 from grasp_cert.core.certificate import Certificate
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.files.scene import Scene
 from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import seconds
 from grasp_cert.wire.observer import SKIN_PREFIX, Observer
@@ -15,9 +15,9 @@ from grasp_cert.wire.observer import SKIN_PREFIX, Observer
 class CloudCertifier:
     """Freshness is judged by arrival: `now` is a steady clock, in s."""
 
-    def __init__(self, certifier: Certifier, timeout: float, skins: Collection[str] = ()) -> None:
+    def __init__(self, certifier: Certifier, timeout: float, scene: Scene | None = None) -> None:
         self.certifier = certifier
-        self.observer = Observer(skins)
+        self.observer = Observer(scene.skins if scene else (), scene)
         self.reads_skins = False  # once one has spoken, clouds are left alone
         self._timeout = timeout
         self._arrived = -math.inf

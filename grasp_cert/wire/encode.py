@@ -13,6 +13,8 @@ from geometry_msgs.msg import (
     Pose,
     PoseStamped,
     Quaternion,
+    Transform,
+    TransformStamped,
     Vector3,
     Vector3Stamped,
     Wrench,
@@ -77,6 +79,12 @@ def pose_message(header: Header, position: Floats, quaternion: Floats) -> PoseSt
     w, i, j, k = quaternion.tolist()
     pose = Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(w=w, x=i, y=j, z=k))
     return PoseStamped(header=header, pose=pose)
+
+
+def transform_message(pose: PoseStamped, child: str) -> TransformStamped:
+    at = pose.pose.position
+    moved = Transform(translation=Vector3(x=at.x, y=at.y, z=at.z), rotation=pose.pose.orientation)
+    return TransformStamped(header=pose.header, child_frame_id=child, transform=moved)
 
 
 def wrench_message(header: Header, wrench: Floats) -> WrenchStamped:

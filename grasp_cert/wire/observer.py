@@ -1,25 +1,38 @@
 """Observations, gathered from the several topics that describe a hand, live or recorded."""
 
 import math
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.contacts import OBJECT_FRAME, Contacts
+from grasp_cert.core.contacts import OBJECT_FRAME, WORLD_FRAME, Contacts, frame_name
 from grasp_cert.core.gate_state import GateState
 from grasp_cert.core.observation import NO_CONTACTS, STALE_JOINTS, Observation
-from grasp_cert.wire.decode import decode_gate_state, named_positions, pose_values
+from grasp_cert.wire.decode import decode_gate_state, named_positions, pose_values, seconds
+
+if TYPE_CHECKING:
+    from grasp_cert.files.scene import Scene
+    from grasp_cert.wire.transforms import Transforms
 
 SKIN_PREFIX = "skins/"  # of each skin's topic
+POSES_KEPT = 4
 
 
 class Observer:
     """Keeps the latest of each. The `on_` methods take messages of the topics that they name."""
 
-    def __init__(self, skins: Collection[str] = ()) -> None:
+    def __init__(self, skins: Collection[str] = (), scene: "Scene | None" = None) -> None:
+        """With a `scene`, frames are placed relative to its palm."""
+        self._palm = WORLD_FRAME
+        if scene:
+            from grasp_cert.model.scene_model import palm_frame  # MuJoCo
+
+            self._palm = palm_frame(scene)
+        self._transforms: Transforms | None = None
         self._skins = skins
         self._readings: dict[str, Floats] = {}  # since the last whole set
         self.gate: GateState | None = None
@@ -28,17 +41,28 @@ class Observer:
         self._new_joints: dict[str, float] = {}  # since the last cloud
         self._joint_times: dict[str, float] = {}
         self._commands: dict[str, float] | None = None
-        self._object_pose: tuple[float, ...] | None = None
+        self._object_poses: deque[Any] = deque(maxlen=POSES_KEPT)
+        self._joints_stamp = 0.0
 
     def on_joint_states(self, message: Any) -> None:
         """Merged by name: the topic may also carry an arm, or bring the hand in several parts."""
         self._new_joints.update(zip(message.name, message.position.tolist(), strict=False))
+        self._joints_stamp = seconds(message.header)
 
     def on_tendon_state(self, message: Any) -> None:
         self._commands = named_positions(message)
 
     def on_object_pose(self, message: Any) -> None:
-        self._object_pose = pose_values(message)
+        self._object_poses.appendleft(message)
+
+    def on_tf(self, message: Any, is_static: bool = False) -> None:
+        from grasp_cert.wire.transforms import Transforms  # MuJoCo, which contacts alone spare
+
+        self._transforms = self._transforms or Transforms()
+        self._transforms.add(message, is_static)
+
+    def on_tf_static(self, message: Any) -> None:
+        self.on_tf(message, is_static=True)
 
     def on_gripper_state(self, message: Any) -> None:
         self.gate = decode_gate_state(message)
@@ -67,11 +91,32 @@ class Observer:
             }
             self._joints_time = time
             self._new_joints = {}
+        pose, parent = self._placing(contacts.frame, time)
         return Observation(
             time,
             contacts,
             self._joints,
             commands=self._commands,
             joints_time=self._joints_time,
-            frame_pose=self._object_pose if contacts.frame_name == OBJECT_FRAME else None,
+            frame_pose=pose,
+            pose_frame=parent,
         )
+
+    def _placing(self, frame: str, time: float) -> tuple[Sequence[float] | None, str]:
+        """The frame's pose, and in which frame that is: the palm's, wherever tf leads to it."""
+        tf = self._transforms
+        if tf and (pose := tf.pose_in_palm(frame, self._palm, time)) is not None:
+            return pose.tolist(), self._palm
+        if frame_name(frame) != OBJECT_FRAME or not self._object_poses:
+            return None, WORLD_FRAME
+        # On a moving arm, the pose must be of the same instant as the angles.
+        same = (each for each in self._object_poses if seconds(each.header) == self._joints_stamp)
+        message = next(same, self._object_poses[0])
+        parent = message.header.frame_id
+        if tf and (
+            placed := tf.moved_to_palm(
+                pose_values(message), parent, self._palm, seconds(message.header)
+            )
+        ):
+            return placed, self._palm
+        return pose_values(message), self._palm if frame_name(parent) == self._palm else WORLD_FRAME

@@ -11,6 +11,7 @@ NODES = {
     "gripper_node": [own.SceneChoice, GateSettings],
     "sim_node": [own.SimNodeSettings],
     "servo_bridge_node, emulator_node": [own.BridgeNodeSettings],
+    "position_bridge_node": [own.PositionBridgeSettings],
     "fingertip_node": [own.HandChoice],
     "console_node": [own.ConsoleNodeSettings],
     "view_node": [own.ViewNodeSettings],

@@ -16,14 +16,16 @@ from grasp_cert.core.contacts import WORLD_FRAME
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import Scene, load_scene
 from grasp_cert.ros.health import report_drops
-from grasp_cert.ros.loop import LATCHED, Feed, LoopNode
+from grasp_cert.ros.loop import EVERY_LATCH, LATCHED, Feed, LoopNode
 from grasp_cert.ros.node_settings import DEFAULT_SCENE, CertificateNodeSettings
+from grasp_cert.ros.optional import TFMessage
 from grasp_cert.ros.parameters import declare
 from grasp_cert.wire.cloud_certifier import CloudCertifier
 from grasp_cert.wire.encode import CertificateEncoder, CloudEncoder, skin_message_type
 from grasp_cert.wire.observer import SKIN_PREFIX
 
 BACKLOG = 8  # messages; older ones are dropped
+TF_BACKLOG = 32
 UNKNOWN_PERIOD = 0.1  # s
 
 
@@ -37,8 +39,9 @@ class CertificateNode(LoopNode):
         certifier = Certifier(
             declare(self, defaults, self._configure), scene if uses_joints else None
         )
-        self._clouds = CloudCertifier(certifier, own.timeout, scene.skins)
+        self._clouds = CloudCertifier(certifier, own.timeout, scene if uses_joints else None)
         self._joints: Feed | None = None
+        self._tf: Feed | None = None
         if uses_joints:
             self._follow_the_hand()
         elif scene.skins:
@@ -63,8 +66,11 @@ class CertificateNode(LoopNode):
         )
         self._beside_joints = [
             self.feed(JointState, "tendon_state", observer.on_tendon_state, wake=False),
-            self.feed(PoseStamped, "object_pose", observer.on_object_pose, wake=False),
+            self.feed(PoseStamped, "object_pose", observer.on_object_pose, 2, wake=False),
         ]
+        if TFMessage:
+            self._tf = self.feed(TFMessage, "tf", observer.on_tf, TF_BACKLOG, wake=False)
+            self.listen(TFMessage, "tf_static", observer.on_tf_static, EVERY_LATCH)
 
     def _read_skins(self, scene: Scene) -> None:
         self._patches = self.create_publisher(PointCloud2, "skin_contacts", 10)
@@ -76,6 +82,8 @@ class CertificateNode(LoopNode):
         self._clouds.certifier.settings = settings
 
     def _catch_up_with_the_hand(self) -> None:
+        if self._tf:
+            self._tf.drain()
         if self._joints and self._joints.drain():
             for feed in self._beside_joints:
                 feed.drain()

@@ -34,7 +34,7 @@ class ConsoleNode(LoopNode):
         scene = load_scene(self._own.scene)
         self._markers = MarkerPublisher(self, scene.certificate_settings().mu)
         self._pose = PoseStamped()
-        self._script = DemoScript(np.array(scene.pull), self._call)
+        self._script = DemoScript(scene, self._call)
         self._display = Terminal()
         self._began: float | None = None
         self._received = 0

@@ -10,6 +10,7 @@ from grasp_cert.control.link import GateLink, Label
 from grasp_cert.control.scene_gate import gate_for
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.files.scene import load_scene
+from grasp_cert.ros.gripper_server import GripperServer
 from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LATCHED, LoopNode
 from grasp_cert.ros.node_settings import SceneChoice
@@ -24,10 +25,12 @@ TICK = 0.01  # s; the gate also steps on every certificate
 class GripperNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("gripper_node")
-        gate = gate_for(load_scene(declare(self, SceneChoice()).scene))
+        scene = load_scene(declare(self, SceneChoice()).scene)
+        gate = gate_for(scene)
         gate.settings = declare(self, gate.settings, self._configure)
         self._link = GateLink(gate, time.monotonic())
         self._stepped_at = -math.inf
+        self._state_topic = self.resolve_topic_name("tendon_state")
         self._commands = self.create_publisher(JointState, "tendon_command", 1)
         self._states = self.create_publisher(DiagnosticArray, "gripper_state", LATCHED)
         latch = join_stop(self, lambda stopped: gate.stop() if stopped else gate.resume())
@@ -35,6 +38,7 @@ class GripperNode(LoopNode):
         self.offer("release", gate.release)
         self.offer("stop", lambda: latch.set(True))
         self.offer("resume", lambda: latch.set(False))
+        self._action = GripperServer(self, self._link, scene)
         self.feed(JointState, "hand_goal", self._on_goal, depth=8)
         self.feed(JointState, "tendon_state", self._on_tendon_state)
         report_drops(self, self.feed(DiagnosticArray, "grasp_certificate", self._on_certificate))
@@ -63,7 +67,7 @@ class GripperNode(LoopNode):
     def _step(self, now: float) -> None:
         link = self._link
         self._stepped_at = now
-        actuators_exist = link.is_searching and self.count_publishers("tendon_state") > 0
+        actuators_exist = link.is_searching and self.count_publishers(self._state_topic) > 0
         if command := link.step(now, actuators_exist):
             header = self.header(str(command.label))
             names = link.gate.hand.actuator_names

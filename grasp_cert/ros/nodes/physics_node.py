@@ -8,14 +8,16 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 
+from grasp_cert.core.contacts import OBJECT_FRAME
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.health import Health, Level
 from grasp_cert.ros.health import report_health
 from grasp_cert.ros.loop import LoopNode
+from grasp_cert.ros.optional import TFMessage
 from grasp_cert.sim.pace import Pace
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.wire.decode import wrench_values
-from grasp_cert.wire.encode import joint_message, pose_message, stamp_at
+from grasp_cert.wire.encode import joint_message, pose_message, stamp_at, transform_message
 
 POSE_PERIOD = 0.01  # s
 STAND_PERIOD = 0.1  # s
@@ -35,6 +37,7 @@ class PhysicsNode(LoopNode):
         self._joints = self.create_publisher(JointState, "joint_states", 10)
         self._poses = self.create_publisher(PoseStamped, "object_pose", 10)
         self._stands = self.create_publisher(PoseStamped, "stand_pose", 1)
+        self._frames = self.create_publisher(TFMessage, "tf", 10) if TFMessage else None
         for correction in sim.parts.corrections:
             self.get_logger().warning(f"in the model, {correction}")
         self._own_clock = (
@@ -78,7 +81,10 @@ class PhysicsNode(LoopNode):
         if self._own_clock:
             self._own_clock.publish(Clock(clock=self.stamp))
         header = Header(stamp=self.stamp, frame_id="world")
-        self._poses.publish(pose_message(header, *self.sim.object_pose()))
+        pose = pose_message(header, *self.sim.object_pose())
+        self._poses.publish(pose)
+        if self._frames and self._frames.get_subscription_count():
+            self._frames.publish(TFMessage(transforms=[transform_message(pose, OBJECT_FRAME)]))
         self._joints.publish(
             joint_message(header, self.sim.joint_names, self.sim.joint_positions())
         )

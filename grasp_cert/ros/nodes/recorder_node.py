@@ -16,6 +16,7 @@ from grasp_cert.core.resources import expanded
 from grasp_cert.files.scene import load_scene, scene_names
 from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.node_settings import RecorderNodeSettings
+from grasp_cert.ros.optional import TFMessage
 from grasp_cert.ros.parameters import declare
 from grasp_cert.wire.encode import skin_message_type
 from grasp_cert.wire.observer import SKIN_PREFIX
@@ -32,6 +33,7 @@ TOPICS = {
     "object_pose": PoseStamped,
     "disturbance": WrenchStamped,
 }
+LATCHED_TOPICS = ("gripper_state", "tf_static")
 PERIOD = 0.05  # s
 CHECKPOINT = 1.0  # s
 BACKLOG = 1000  # messages on each topic
@@ -51,9 +53,11 @@ class RecorderNode(LoopNode):
         topics = TOPICS | {
             SKIN_PREFIX + name: skin_message_type(skin) for name, skin in skins.items()
         }
+        if TFMessage:
+            topics |= {"tf": TFMessage, "tf_static": TFMessage}
         self._sources = {
             self.resolve_topic_name(name): self.feed(
-                kind, name, print, BACKLOG, wake=False
+                kind, name, print, BACKLOG, wake=False, latched=name in LATCHED_TOPICS
             ).subscription
             for name, kind in topics.items()
         }
@@ -61,7 +65,9 @@ class RecorderNode(LoopNode):
             name: f"{source.msg_type.__module__.split('.')[0]}/msg/{source.msg_type.__name__}"
             for name, source in self._sources.items()
         }
-        self._recording = Recording(expanded(own.folder), types)
+        self._recording = Recording(
+            expanded(own.folder), types, [self.resolve_topic_name(name) for name in LATCHED_TOPICS]
+        )
         self._recording.describe(self._scene, {})
         self._getter = self.create_client(GetParameters, "certificate_node/get_parameters")
         self._described = False

@@ -1,0 +1,41 @@
+"""`grasp-cert init`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grasp_cert.cli.output import console, output_folder
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.resources import expanded
+
+
+def init(
+    model: Annotated[Path, typer.Argument(help="An MJCF with a hand, alone or on an arm.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The scene file to write.", show_default="the model's name, here"
+        ),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
+) -> None:
+    """Draft a scene file from a MuJoCo model."""
+    from grasp_cert.model.draft.scene_draft import draft_scene
+
+    out = expanded(out or f"{model.stem}.yaml")
+    output_folder(out.parent)
+    draft = draft_scene(expanded(model), out)
+    for path in draft.files:
+        if path.resolve() == expanded(model).resolve() or path.is_dir():
+            raise GraspCertError(f"{path} cannot be replaced; choose another --out")
+        if path.exists() and not force:
+            raise GraspCertError(f"{path} exists; choose another --out, or pass --force")
+    for path, text in draft.files.items():
+        path.write_text(text, encoding="utf-8")
+    show = console()
+    show.print(f"Wrote {' and '.join(map(str, draft.files))}, with these guesses:")
+    for guess in draft.guesses:
+        show.print(f"  {guess}")
+    show.print(f"Try it: grasp-cert demo --scene {shlex.quote(str(out))}")

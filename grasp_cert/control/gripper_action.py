@@ -1,0 +1,90 @@
+"""What a goal of the standard gripper action asks of the gate, and how it ends."""
+
+import math
+from enum import Enum, auto
+from typing import NamedTuple
+
+from grasp_cert.control.link import GateLink
+from grasp_cert.core.certificate import Verdict
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.gate_state import Outcome
+from grasp_cert.files.scene import Opening
+
+TOLERANCE = 0.02  # flexion within which a position is reached
+VERDICT_WAIT = 1.0  # s for a held grasp to be certified; the gate may first have to tighten
+
+
+class Ending(Enum):
+    SUCCEEDED = auto()
+    ABORTED = auto()
+
+
+class Progress(NamedTuple):
+    """The fields of the action's feedback and result, and how it has ended, if it has."""
+
+    position: float  # in the units of the scene's `opening`
+    effort: float  # N on the finger that presses hardest
+    stalled: bool = False
+    reached_goal: bool = False
+    ending: Ending | None = None
+    reason: str = ""
+
+
+class GripperGoal:
+    """A goal that closes is a grasp, and one that opens is a release. Creating it starts it."""
+
+    def __init__(
+        self, link: GateLink, opening: Opening, position: float, max_effort: float
+    ) -> None:
+        """A `max_effort` of zero or less stands for none, as it does for MoveIt."""
+        if not math.isfinite(position) or math.isnan(max_effort):
+            raise GraspCertError("the position and the effort must be numbers")
+        self._gate = gate = link.gate
+        self._opening = opening
+        wanted = (position - opening.open) / (opening.closed - opening.open)
+        self._flexion = min(max(wanted, 0.0), 1.0)
+        self._opens = self._flexion < max(gate.closure - TOLERANCE, TOLERANCE)
+        if self._opens:
+            gate.release(self._flexion)
+        else:
+            link.grasp(self._flexion, max_effort if max_effort > 0 else math.inf)
+        self._request = gate.request
+        self._held_at = math.inf
+
+    def cancel(self) -> None:
+        """Stay where the fingers are. Whatever they hold stays held."""
+        if self._gate.request is self._request:
+            self._gate.abandon()
+
+    def progress(self, now: float) -> Progress:
+        gate = self._gate
+        certificate = gate.certificate
+        position = self._opening.open + gate.closure * (self._opening.closed - self._opening.open)
+        effort = 0.0 if certificate.verdict is Verdict.UNKNOWN else certificate.grip_force
+        going = Progress(position, effort)
+        outcome = gate.state.outcome
+        if gate.stopped or gate.request is not self._request:
+            reason = "the hand was stopped" if gate.stopped else "another request took over"
+            return going._replace(ending=Ending.ABORTED, reason=reason)
+        if outcome is Outcome.PENDING:
+            return going
+        if outcome is Outcome.HELD and not self._opens:
+            self._held_at = min(self._held_at, now)
+            return self._on_object(going._replace(stalled=True), now)
+        is_there = outcome is Outcome.RELEASED or gate.flexion.max() > self._flexion - TOLERANCE
+        if (
+            is_there
+            and not (self._opens and outcome is not Outcome.RELEASED)
+            and outcome is not Outcome.LOST
+        ):
+            return going._replace(reached_goal=True, ending=Ending.SUCCEEDED)
+        return going._replace(ending=Ending.ABORTED, reason=f"{outcome}: {gate.state.reason}")
+
+    def _on_object(self, stalled: Progress, now: float) -> Progress:
+        certificate = self._gate.certificate
+        if certificate.verdict is Verdict.CERTIFIED and not self._gate.is_blind:
+            return stalled._replace(ending=Ending.SUCCEEDED)
+        if now - self._held_at < VERDICT_WAIT:
+            return stalled
+        reason = self._gate.state.reason if self._gate.is_blind else certificate.reason
+        return stalled._replace(ending=Ending.ABORTED, reason=f"held, but not certified: {reason}")

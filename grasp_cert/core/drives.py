@@ -1,0 +1,42 @@
+"""How a hand's actuators answer their commands, as its own model shows with nothing in the hand."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grasp_cert.core.arrays import Floats
+
+SPEEDS = np.array([0.03, 0.12, 0.5])  # flexion per second; friction shows at the slow ones
+
+
+class Drives(NamedTuple):
+    """Arrays have one entry for each actuator. A finger's actuators are taken to move together.
+
+    An actuator that is commanded by force or speed is driven by effort: once its finger has stopped
+    on an object, it presses in proportion to the flexion beyond `neutral`.
+    """
+
+    stiffness: Floats  # N for each unit of flexion, at the fingertip, on the stiffest object
+    strongest: Floats  # N at the fingertip when the actuators stall
+    impact: Floats  # N with which the finger's inertia strikes, for each flexion per second
+    trailing: Floats  # (actuators, 3): flexion by which it trails a command that moves at SPEEDS
+    dead_time: float  # s before a command has any effect
+    directions: Floats  # (actuators, 3): the way that its fingers close; zero if they cancel
+    by_effort: np.ndarray
+    neutral: Floats  # flexion of no effort
+    approach: Floats  # flexion at which such a finger closes gently
+    stroke_time: float  # s that the slowest of them then takes to close
+
+    @property
+    def lag(self) -> Floats:
+        """Seconds by which each free finger trails a quick command."""
+        return self.trailing[:, -1] / SPEEDS[-1]
+
+    def followed(self, leads: Floats, dt: float) -> Floats:
+        """How far each free finger moves in `dt`, when its command is this far ahead of it."""
+        sizes = np.abs(leads)
+        speeds = [
+            np.interp(size, [0.0, *trailing], [0.0, *SPEEDS]) * max(size / trailing[-1], 1.0)
+            for size, trailing in zip(sizes, self.trailing, strict=True)
+        ]
+        return np.copysign(np.minimum(dt * np.array(speeds), sizes), leads)

@@ -1,0 +1,1 @@
+"""A first scene file for a bare model: what `grasp-cert init` guesses, and how."""

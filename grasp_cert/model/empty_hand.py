@@ -1,0 +1,135 @@
+"""A private copy of a scene's hand, moved with nothing to touch and no weight."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import mujoco
+import numpy as np
+
+from grasp_cert.core.arrays import Floats, Integers
+from grasp_cert.core.contacts import PALM
+from grasp_cert.files.scene import Scene
+from grasp_cert.model.bodies import flex_carriers, widest_gap
+from grasp_cert.model.scene_model import SETTLING, load_model
+
+TICK = 0.01  # s between readings
+RAMP_TIME = 1.5  # s
+ARRIVED = 0.97  # share of the stroke
+FILTERS = (int(mujoco.mjtDyn.mjDYN_FILTER), int(mujoco.mjtDyn.mjDYN_FILTEREXACT))
+ALL_BUT_THE_HAND = int(mujoco.mjtDisableBit.mjDSBL_CONTACT) | int(
+    mujoco.mjtDisableBit.mjDSBL_GRAVITY
+)
+
+
+class Stroke(NamedTuple):
+    """From the open hand to the closed one."""
+
+    lengths: Floats  # change in each actuator's length, in its own unit
+    angles: Floats  # change in each of the hand's joints
+    rates: Floats  # m that each geom moves for a unit of flexion, half way
+    shifts: Floats  # (geoms, 3): the same with its direction
+
+
+class EmptyHand:
+    def __init__(self, scene: Scene) -> None:
+        self.parts = parts = load_model(scene)
+        self._model = model = parts.model
+        model.opt.disableflags |= ALL_BUT_THE_HAND
+        self._hand = scene.hand()
+        self._data = mujoco.MjData(model)
+        self._joints = parts.finger_joints()
+        self._addresses = model.jnt_qposadr[self._joints]
+        actuators = parts.actuators
+        self.gains = model.actuator_gainprm[actuators, 0]
+        self.springs = np.abs(model.actuator_biasprm[actuators, 1])
+        is_filtered = np.isin(model.actuator_dyntype[actuators], FILTERS)
+        self.filter_times = model.actuator_dynprm[actuators, 0] * is_filtered  # s
+        self.delay = float(getattr(model, "actuator_delay", np.zeros(model.nu))[actuators].max())
+        parts.reset(self._data)
+        self._hold(0.0, SETTLING)
+        self._open = self._data.qpos.copy()
+        self._open_lengths = self._lengths()
+        self._hold(1.0, 2 * SETTLING)
+        self._closed = self._data.qpos.copy()
+        self._strokes = self._lengths() - self._open_lengths
+
+    def geoms_of(self, fingers: Sequence[int]) -> Integers:
+        """The geoms with which these fingers touch, or that carry their soft pads."""
+        model = self._model
+        touches = np.isin(np.arange(model.ngeom), self.parts.hand_geoms())
+        touches |= np.isin(model.geom_bodyid, flex_carriers(model))
+        return np.flatnonzero(touches & np.isin(self.parts.body_roles[model.geom_bodyid], fingers))
+
+    def stroke(self) -> Stroke:
+        before = self._geoms_at(0.45)
+        shifts = 10 * (self._geoms_at(0.55) - before)
+        angles = (self._closed - self._open)[self._addresses]
+        return Stroke(self._strokes, angles, np.linalg.norm(shifts, axis=1), shifts)
+
+    def inertia(self, stroke: Stroke, fingers: Sequence[int]) -> float:
+        """Twice the kinetic energy (J) of these fingers, closing at one flexion per second."""
+        model = self._model
+        is_theirs = np.isin(self.parts.body_roles[model.jnt_bodyid[self._joints]], fingers)
+        speeds = np.zeros(model.nv)
+        speeds[model.jnt_dofadr[self._joints]] = stroke.angles * is_theirs
+        momenta = np.zeros(model.nv)
+        self._geoms_at(0.5)
+        mujoco.mj_forward(model, self._data)
+        mujoco.mj_mulM(model, self._data, momenta, speeds)
+        return float(speeds @ momenta)
+
+    def opening(self) -> float:
+        """The widest gap (m) that the open hand leaves between parts which meet when it closes."""
+        sides = [self.geoms_of((finger,)) for finger in range(len(self._hand.fingers))]
+        if len(sides) == 1:
+            sides.append(self.geoms_of((PALM,)))
+        return widest_gap(self._model, self._open, self._closed, sides).width
+
+    def trailing(self, stroke: Stroke, speed: float) -> Floats:
+        """The flexion by which each geom trails a ramp at this speed, half way through the stroke."""
+        first = max(0.5 - RAMP_TIME * speed, 0.0)
+        self._start_open()
+        self._hold(first, SETTLING)
+        for flexion in np.arange(first + TICK * speed / 2, 0.5, TICK * speed):
+            self._hold(flexion, TICK)
+        moving = self._data.geom_xpos.copy()
+        self._hold(0.5, 2 * SETTLING)
+        behind = ((self._data.geom_xpos - moving) * stroke.shifts).sum(axis=1)
+        return behind / np.maximum(stroke.rates**2, 1e-12) - self.delay * speed
+
+    def coast(self, flexion: Floats, longest: float) -> tuple[float, float]:
+        """Under these steady commands: the greatest speed (strokes/s), and the time to close."""
+        self._start_open()
+        is_driven = (self.springs == 0) & (self._strokes != 0)
+        progress = self._progress()[is_driven]
+        fastest = 0.0
+        for elapsed in np.arange(TICK, longest, TICK).tolist():
+            self._hold(flexion, TICK)
+            before = progress
+            progress = self._progress()[is_driven]
+            fastest = max(fastest, (progress - before).max() / TICK)
+            if progress.min() > ARRIVED:
+                return fastest, elapsed
+        return fastest, longest
+
+    def _start_open(self) -> None:
+        self._data.qpos[:] = self._open
+        self._data.qvel[:] = 0.0
+        self._hold(0.0, SETTLING / 3)
+
+    def _hold(self, flexion: Floats | float, duration: float) -> None:
+        self._data.ctrl[self.parts.actuators] = self._hand.open + flexion * self._hand.travel
+        mujoco.mj_step(self._model, self._data, round(duration / self._model.opt.timestep))
+
+    def _lengths(self) -> Floats:
+        return self._data.actuator_length[self.parts.actuators]
+
+    def _progress(self) -> Floats:
+        strokes = np.where(np.abs(self._strokes) > 1e-9, self._strokes, np.inf)
+        return (self._lengths() - self._open_lengths) / strokes
+
+    def _geoms_at(self, flexion: float) -> Floats:
+        self._data.qpos[:] = self._open
+        self._data.qpos[self._addresses] += flexion * (self._closed - self._open)[self._addresses]
+        mujoco.mj_kinematics(self._model, self._data)
+        return self._data.geom_xpos.copy()

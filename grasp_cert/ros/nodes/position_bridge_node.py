@@ -1,0 +1,64 @@
+"""tendon_command and joint_states in; a ros2_control position controller's commands out."""
+
+import time
+
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.health import Health, Level
+from grasp_cert.files.scene import load_scene
+from grasp_cert.hardware.position_bridge import PositionBridge
+from grasp_cert.ros.actuator_port import ActuatorPort
+from grasp_cert.ros.health import report_health
+from grasp_cert.ros.loop import LoopNode
+from grasp_cert.ros.node_settings import PositionBridgeSettings
+from grasp_cert.ros.parameters import declare
+from grasp_cert.ros.stop_topic import join_stop
+
+BACKLOG = 8  # messages; an arm's may come between the hand's
+
+
+class PositionBridgeNode(LoopNode):
+    def __init__(self) -> None:
+        super().__init__("position_bridge_node")
+        own = declare(self, PositionBridgeSettings())
+        self._bridge = bridge = PositionBridge(load_scene(own.scene))
+        self._positions = self.create_publisher(Float64MultiArray, f"{own.controller}/commands", 1)
+        self._latch = join_stop(self)
+        self.feed(JointState, "joint_states", self._on_joint_states, BACKLOG)
+        self._port = ActuatorPort(
+            self,
+            bridge.hand,
+            lambda: bridge.in_force,
+            self._command,
+            wake=True,
+            is_up=lambda: not self._trouble(),
+        )
+        report_health(self, self._health)
+
+    def _on_joint_states(self, message: JointState) -> None:
+        self._bridge.hear(dict(zip(message.name, message.position, strict=False)), time.monotonic())
+
+    def _command(self, commands: Floats) -> None:
+        if self._latch.stopped:
+            return
+        if positions := self._bridge.command(commands, time.monotonic()):
+            self._positions.publish(Float64MultiArray(data=positions))
+
+    def _trouble(self) -> str:
+        if silent := self._bridge.silent_joints(time.monotonic()):
+            return f"joint_states gives no position for {', '.join(silent)}"
+        if not self._positions.get_subscription_count():
+            return f"no controller subscribes to {self._positions.topic_name}"
+        return ""
+
+    def _health(self) -> Health:
+        counts = {"handled": self._port.feed.handled, "dropped": self._port.feed.dropped}
+        if trouble := self._trouble():
+            self.complain(trouble)
+            return Health(Level.WARN, trouble, counts)
+        return Health(Level.OK, "running", counts)
+
+
+create = PositionBridgeNode
