@@ -1,113 +1,25 @@
-"""`init`, then `grasp` on objects of unknown size, for the MJCFs in GRASP_CERT_BENCH_HANDS"""
+"""`init`, then `grasp` on objects of unknown size, with the tests' hands or those in GRASP_CERT_BENCH_HANDS"""
 
 import os
 import tempfile
-from collections import deque
 from pathlib import Path
-from typing import NamedTuple
 
-import mujoco
-import numpy as np
+from support.hands import HANDS, drafted
+from support.unknown_objects import attempt
 
 from benchmarks.report import show
-from grasp_cert import Controller, MujocoHand, load_scene
-from grasp_cert.files.scene import Scene
-from grasp_cert.model.draft.scene_draft import draft_scene
-from grasp_cert.model.draft.staging import BLOCK, KEYFRAME, STAND
-from grasp_cert.sim.truth import grip_force
 
-HANDS = [Path(name) for name in os.environ.get("GRASP_CERT_BENCH_HANDS", "").split(":") if name]
+MODELS = [Path(name) for name in os.environ.get("GRASP_CERT_BENCH_HANDS", "").split(":") if name]
 SEEDS = range(100, 120)
-WIDTHS = (0.25, 0.75)  # of the opening
-OFF_CENTRE = 0.002  # m
-LONGEST = 6.0  # s
-WATCHED = 0.5  # s after the outcome
 
 
-class Result(NamedTuple):
-    outcome: str
-    time: float  # s
-    peak: float  # share of the crush limit
-    grip: float  # share of the asked one
-    moved: float  # m
-    verdict: str
-
-    @property
-    def is_good(self) -> bool:
-        is_gentle = self.peak <= 1 and abs(self.grip - 1) <= 0.25 and self.moved < 0.005
-        return (
-            self.outcome == "held" and self.time <= 3 and is_gentle and self.verdict == "certified"
-        )
-
-
-def drafted(source: Path, folder: Path) -> Scene:
-    draft = draft_scene(source, folder / "scene.yaml")
-    for path, text in draft.files.items():
-        path.write_text(text, encoding="utf-8")
-    return load_scene(folder / "scene.yaml")
-
-
-def with_unknown_object(scene: Scene, seed: int) -> tuple[mujoco.MjModel, mujoco.MjData]:
-    """The drafted world, with a block or an upright cylinder of another width, mass and place."""
-    assert scene.opening
-    rng = np.random.default_rng(seed)
-    spec = mujoco.MjSpec.from_file(str(scene.model))
-    block = spec.body(BLOCK)
-    geom = block.geoms[0]
-    half = rng.uniform(*WIDTHS) * scene.opening.open / 2
-    along = rng.uniform(-OFF_CENTRE, OFF_CENTRE)
-    if len(scene.fingers) == 1:  # beside the fixed jaw
-        along = geom.size[0] - half - abs(along)
-    geom.size[0] = half
-    geom.mass *= rng.uniform(0.5, 2)
-    if seed % 2 and len(scene.fingers) <= 2:
-        geom.type = mujoco.mjtGeom.mjGEOM_CYLINDER
-        geom.size[1] = geom.size[2]
-    spec.body(STAND).geoms[0].size[:2] += half
-    model = spec.compile()
-    data = mujoco.MjData(model)
-    mujoco.mj_resetDataKeyframe(model, data, model.key(KEYFRAME).id)
-    mujoco.mj_kinematics(model, data)
-    data.qpos[-7:-4] += along * data.body(BLOCK).xmat[::3]
-    mujoco.mj_forward(model, data)
-    return model, data
-
-
-def attempt(scene: Scene, seed: int, delay: float = 0.0) -> Result:
-    """One grasp in a user's own loop, whose observations are `delay` seconds late."""
-    model, data = with_unknown_object(scene, seed)
-    hand = MujocoHand(model, data, scene, correct_solver=True)
-    controller = Controller(scene)
-    late = deque([hand.read()], maxlen=1 + round(delay / model.opt.timestep))
-    start = data.body(BLOCK).xpos.copy()
-    controller.grasp()
-    peak = 0.0
-    ended = LONGEST
-    while data.time < ended + WATCHED:
-        mujoco.mj_step(model, data)
-        late.append(hand.read())
-        if len(late) == late.maxlen:
-            hand.write(controller.step(late[0]))
-        peak = max(peak, grip_force(late[-1].contacts))
-        if controller.state.outcome != "pending":
-            ended = min(ended, data.time)
-    return Result(
-        controller.state.outcome,
-        ended,
-        peak / scene.certificate_settings().crush_force,
-        grip_force(late[-1].contacts) / scene.gate_settings().grip_force,
-        float(np.linalg.norm(data.body(BLOCK).xpos - start)),
-        controller.certificate.verdict,
-    )
-
-
-def row(source: Path) -> tuple[object, ...]:
+def row(source: Path | str) -> tuple[object, ...]:
     with tempfile.TemporaryDirectory() as folder:
         scene = drafted(source, Path(folder))
         results = [attempt(scene, seed) for seed in SEEDS]
     _, times, peaks, grips, moves, _ = zip(*results, strict=True)
     return (
-        f"{source.parent.name}/{source.name}",
+        "/".join(Path(source).parts[-2:]),
         f"{scene.gate_settings().grip_force:g} N",
         f"{sum(result.is_good for result in results)} of {len(results)}",
         f"{max(times):.1f} s",
@@ -118,9 +30,6 @@ def row(source: Path) -> tuple[object, ...]:
 
 
 def run() -> None:
-    if not HANDS:
-        print("Set GRASP_CERT_BENCH_HANDS to the MJCFs of bare hands, parted by colons.")
-        return
     columns = (
         "Model",
         "Asked",
@@ -130,4 +39,4 @@ def run() -> None:
         "Grip, of the asked",
         "Moved",
     )
-    show(columns, map(row, HANDS))
+    show(columns, map(row, MODELS or HANDS))

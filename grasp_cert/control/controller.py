@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.control.round_trip import RoundTrip
+from grasp_cert.control.closers import FeelingCloser
 from grasp_cert.control.scene_gate import gate_for
 from grasp_cert.core.certificate import Certificate
 from grasp_cert.core.errors import GraspCertError
@@ -26,8 +26,10 @@ class Controller:
     def __init__(self, scene: Scene) -> None:
         self._certifier = Certifier(scene=scene)
         self._gate = gate_for(scene)
-        is_measured = self._gate.feels_its_way and "latency" not in scene.gate
-        self._round_trip = RoundTrip() if is_measured else None
+        closer = self._gate.closer
+        self._round_trip = None
+        if isinstance(closer, FeelingCloser) and "latency" not in scene.gate:
+            self._round_trip = closer.round_trip
         self._commands: dict[str, float] = {}  # the last ones given; none before the first step
         self._time = math.nan
         self._clock_jumps = 0.0  # s added to the observations' times, so that they never go back
@@ -47,7 +49,7 @@ class Controller:
         dt = observation.time - self._time
         now = self._steady_time(observation.time)
         if self._round_trip and dt > 0:
-            self._gate.round_trip = self._round_trip.measure(observation.commands, now, dt)
+            self._round_trip.measure(observation.commands, now, dt)
         if observation.commands is None and self._commands:
             observation = replace(observation, commands=self._commands)
         certificate = self._certify(observation)
@@ -62,8 +64,6 @@ class Controller:
     def grasp(self) -> None:
         """Close each finger until it presses with the scene's `grip_force`."""
         self._gate.grasp()
-        if self._round_trip:
-            self._round_trip.restart()
 
     def release(self) -> None:
         """Unload gently, then open. It is the only way to let go of a held object."""

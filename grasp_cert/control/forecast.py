@@ -7,10 +7,12 @@ import numpy as np
 
 from grasp_cert.control import tuning
 from grasp_cert.control.load_share import LoadShare
+from grasp_cert.control.moves import Move, Situation
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import Certificate, Limit
+from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Limit
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.filters import Trend
+from grasp_cert.core.gate_state import Action
 from grasp_cert.core.hand import Hand
 
 
@@ -64,7 +66,20 @@ class Forecast:
             self._sent.popleft()
         return self._sent[0][1]
 
-    def safe_share(
+    def within_limits(self, move: Move, now: Situation) -> Move:
+        """Shorten the closing part of a move so that it passes neither limit."""
+        closing = np.maximum(move.step, 0.0)
+        if closing.max() < 1e-12:
+            return move
+        share, limit = self._safe_share(now.certificate, now.flexion, closing)
+        step = move.step - (1 - share) * closing
+        if share < 1 and now.certificate.contacts:
+            return Move(
+                step, Action.LIMITED, f"closing further could pass the {LIMIT_NAMES[limit]}"
+            )
+        return Move(step, move.action, move.reason)
+
+    def _safe_share(
         self, certificate: Certificate, flexion: Floats, step: Floats
     ) -> tuple[float, Limit]:
         """How much of a closing step keeps within both limits, and which limit is the nearer."""

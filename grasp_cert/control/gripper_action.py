@@ -4,10 +4,12 @@ import math
 from enum import Enum, auto
 from typing import NamedTuple
 
+import numpy as np
+
 from grasp_cert.control.link import GateLink
 from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.core.gate_state import Outcome
+from grasp_cert.core.gate_state import Action, Outcome
 from grasp_cert.files.scene import Opening
 
 TOLERANCE = 0.02  # flexion within which a position is reached
@@ -43,7 +45,7 @@ class GripperGoal:
         self._opening = opening
         wanted = (position - opening.open) / (opening.closed - opening.open)
         self._flexion = min(max(wanted, 0.0), 1.0)
-        self._opens = self._flexion < max(gate.closure - TOLERANCE, TOLERANCE)
+        self._opens = self._flexion < max(self._closure() - TOLERANCE, TOLERANCE)
         if self._opens:
             gate.release(self._flexion)
         else:
@@ -59,7 +61,9 @@ class GripperGoal:
     def progress(self, now: float) -> Progress:
         gate = self._gate
         certificate = gate.certificate
-        position = self._opening.open + gate.closure * (self._opening.closed - self._opening.open)
+        position = self._opening.open + self._closure() * (
+            self._opening.closed - self._opening.open
+        )
         effort = 0.0 if certificate.verdict is Verdict.UNKNOWN else certificate.grip_force
         going = Progress(position, effort)
         outcome = gate.state.outcome
@@ -71,20 +75,23 @@ class GripperGoal:
         if outcome is Outcome.HELD and not self._opens:
             self._held_at = min(self._held_at, now)
             return self._on_object(going._replace(stalled=True), now)
-        is_there = outcome is Outcome.RELEASED or gate.flexion.max() > self._flexion - TOLERANCE
-        if (
-            is_there
-            and not (self._opens and outcome is not Outcome.RELEASED)
-            and outcome is not Outcome.LOST
-        ):
+        has_closed = outcome is Outcome.MISSED and gate.flexion.max() > self._flexion - TOLERANCE
+        if outcome is Outcome.RELEASED or (has_closed and not self._opens):
             return going._replace(reached_goal=True, ending=Ending.SUCCEEDED)
         return going._replace(ending=Ending.ABORTED, reason=f"{outcome}: {gate.state.reason}")
 
     def _on_object(self, stalled: Progress, now: float) -> Progress:
         certificate = self._gate.certificate
-        if certificate.verdict is Verdict.CERTIFIED and not self._gate.is_blind:
+        is_blind = self._gate.state.action is Action.STALE
+        if certificate.verdict is Verdict.CERTIFIED and not is_blind:
             return stalled._replace(ending=Ending.SUCCEEDED)
         if now - self._held_at < VERDICT_WAIT:
             return stalled
-        reason = self._gate.state.reason if self._gate.is_blind else certificate.reason
+        reason = self._gate.state.reason if is_blind else certificate.reason
         return stalled._replace(ending=Ending.ABORTED, reason=f"held, but not certified: {reason}")
+
+    def _closure(self) -> float:
+        """The fingers' mean flexion: their commands, less what their springs have taken up."""
+        gate = self._gate
+        taken_up = np.nan_to_num(gate.hand.forces(gate.certificate)) / gate.closer.gain
+        return float(np.clip(gate.flexion - taken_up, 0.0, 1.0)[gate.hand.travel != 0].mean())

@@ -17,6 +17,7 @@ class Situation(NamedTuple):
     settings: GateSettings
     certificate: Certificate
     dt: float  # s that the step may take
+    age: float  # s since the certificate came
     flexion: Floats  # last commanded
     felt: Floats  # the flexion whose effect the certificate shows
     goal: Floats  # flexion
@@ -31,10 +32,6 @@ class Move(NamedTuple):
     step: Floats  # change in flexion
     action: Action
     reason: str
-
-
-def stay(now: Situation, action: Action, reason: str) -> Move:
-    return Move(np.zeros_like(now.flexion), action, reason)
 
 
 def follow_unchecked(now: Situation) -> Move:

@@ -25,6 +25,7 @@ SEATING_TIME = 0.6  # s; long enough for the seating squeeze to reach its depth 
 # Feeling the way, where no stiffness is stated
 
 TRANSPORT = 0.04  # s from contacts to command and back, unless the loop shows it to be less
+LEAST_TRANSPORT = 0.01  # s that is assumed, if a stated latency leaves less beside the lag
 STRIKE = 0.8  # share of the crush limit with which a finger may meet the stiffest object
 LAG_LEFT = 0.5  # share of a finger's lag that still presses once its command has been taken back
 BRUSHING = 0.1  # share of close_speed once a jaw feels the object, which then has time to turn flat

@@ -6,6 +6,7 @@ import numpy as np
 
 from grasp_cert.core.arrays import Floats
 
+EFFORT_SHARE = 0.6  # of the crush limit, that a finger driven by effort may strike or stall with
 SPEEDS = np.array([0.03, 0.12, 0.5])  # flexion per second; friction shows at the slow ones
 
 
@@ -16,6 +17,8 @@ class Drives(NamedTuple):
     on an object, it presses in proportion to the flexion beyond `neutral`.
     """
 
+    moves: np.ndarray  # false for one that stays put
+    partners: Floats  # the actuators that move its fingers, itself included
     stiffness: Floats  # N for each unit of flexion, at the fingertip, on the stiffest object
     strongest: Floats  # N at the fingertip when the actuators stall
     impact: Floats  # N with which the finger's inertia strikes, for each flexion per second
@@ -31,6 +34,14 @@ class Drives(NamedTuple):
     def lag(self) -> Floats:
         """Seconds by which each free finger trails a quick command."""
         return self.trailing[:, -1] / SPEEDS[-1]
+
+    def free_effort(self, crush_force: float) -> Floats:
+        """`approach`, or less under a limit that is lower than the scene's."""
+        return np.fmin(self.approach, self.neutral + EFFORT_SHARE * crush_force / self.stiffness)
+
+    def unloaded(self, flexion: Floats) -> Floats:
+        """The commands under which fingers that stand at this flexion press with nothing."""
+        return np.where(self.by_effort, self.neutral, flexion)
 
     def followed(self, leads: Floats, dt: float) -> Floats:
         """How far each free finger moves in `dt`, when its command is this far ahead of it."""

@@ -11,19 +11,19 @@ from typing import NamedTuple
 import mujoco
 import numpy as np
 
-from grasp_cert.core.arrays import Floats, Integers
-from grasp_cert.core.drives import SPEEDS, Drives
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.drives import EFFORT_SHARE, SPEEDS, Drives
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.core.hand import Hand
+from grasp_cert.core.hand import Actuator, Hand
 from grasp_cert.files.scene import Scene
-from grasp_cert.model.empty_hand import EmptyHand
+from grasp_cert.model.empty_hand import EmptyHand, Stroke
 
 SHORTEST_LEVER = 0.3  # share of the fingertip's; nothing is held nearer to the knuckle
 SERVO_FRAMES = {"ideal": 0.0, "sg90": 0.02}  # s that a servo waits for its next pulse
-IMPACT_SHARE = 0.6  # of the crush limit, that a finger driven by effort may strike or stall with
 LEAST_LAG = 1e-4  # s
 LONGEST_STROKE = 8.0  # s
 EFFORT_STEP = 0.7  # each effort that is tried is this share of the last
+FASTEST_COAST = 2.0  # times close_speed
 
 
 class DryRun(NamedTuple):
@@ -31,96 +31,109 @@ class DryRun(NamedTuple):
     drives: Drives
 
 
+class _Group(NamedTuple):
+    """The actuators that move the same fingers, for a unit of their common flexion."""
+
+    size: int = 1
+    stiffness: float = 1.0  # N, at the fingertip
+    bound: float = 0.0  # N, anywhere on the finger
+    spring: float = 0.0  # J: twice the energy stored
+    strongest: float = 0.0  # N
+    impact: float = 1.0  # N s
+    tip: int = 0  # the geom that moves furthest
+    direction: Floats = np.zeros(3)
+
+
 def dry_run(scene: Scene) -> DryRun:
     hand = scene.hand()
     empty = EmptyHand(scene)
     _refuse_integrators(empty, hand)
-    settings = scene.gate_settings()
-    contact = settings.stiffest_contact
     stroke = empty.stroke()
-    by_effort = empty.springs == 0
-    energies = np.where(
-        by_effort,
-        np.abs(empty.gains * hand.travel * stroke.lengths),
-        empty.springs * stroke.lengths**2,
+    moves = hand.travel != 0
+    moved = {each.fingers for each in hand.actuators if each.open != each.closed}
+    by_fingers = {fingers: _group(scene, empty, stroke, fingers) for fingers in moved}
+    groups = [
+        by_fingers[each.fingers] if each.open != each.closed else _Group()
+        for each in hand.actuators
+    ]
+    partners, stiffness, _, _, strongest, impact, tips, directions = map(
+        np.array, zip(*groups, strict=True)
     )
 
-    count = len(hand.actuators)
-    stiffness, strongest, impact = np.ones((3, count))
-    stalling = empty.parts.stall_forces() / np.abs(
-        empty.gains * np.where(hand.travel, hand.travel, np.nan)
-    )
-    directions = np.zeros((count, 3))
-    tips = np.zeros(count, int)  # the geom that moves furthest
-    actuators = list(hand.actuators)
-    for fingers, members in _groups(hand).items():
-        geoms = empty.geoms_of(fingers)
-        longest = stroke.rates[geoms].max(initial=0.0)
-        drive = energies[members].sum()
-        if not (longest > 1e-5 and drive):
-            name = hand.actuator_names[members[0]]
-            raise GraspCertError(
-                f"actuator {name!r} moves no geom of its fingers from open to closed"
-            )
-        levers = np.linspace(max(stroke.rates[geoms].min(), SHORTEST_LEVER * longest), longest)
-        moving = sum(stroke.rates[empty.geoms_of((each,))].max(initial=0.0) > 0 for each in fingers)
-        gains = drive / (moving * levers)
-        strongest[members] = gains[-1] * stalling[members].min()
-        if not by_effort[members].any():
-            gains = 1 / (1 / gains + 1 / (contact * levers))
-            spring = moving * gains[-1] * longest
-        else:
-            spring = moving * gains.max() ** 2 / scene.certificate_settings().contact_stiffness
-        stiffness[members] = gains[-1]
-        tips[members] = geoms[stroke.rates[geoms].argmax()]
-        impact[members] = np.sqrt(contact * empty.inertia(stroke, fingers) / moving)
-        directions[members] = _direction(stroke.shifts[geoms])
-        for index in members:
-            travel = abs(hand.travel[index])
-            given = actuators[index]
-            actuators[index] = replace(
-                given,
-                stiffness=given.stiffness or gains.max() / (len(members) * travel),
-                spring=given.spring or spring / (len(members) * travel**2),
-            )
-    for index in np.flatnonzero(hand.travel == 0):
-        actuators[index] = replace(actuators[index], stiffness=0.0, spring=0.0)
-
-    neutral = hand.flexion(np.zeros(count)) * by_effort
-    allowed = IMPACT_SHARE * scene.certificate_settings().crush_force
+    limits = scene.certificate_settings()
+    by_effort = (empty.springs == 0) & moves
+    neutral = hand.flexion(np.zeros(len(moves))) * by_effort
+    allowed = EFFORT_SHARE * limits.crush_force
     efforts = np.minimum(allowed / stiffness, 1 - neutral) * by_effort
-    fastest = min(settings.close_speed * 2, allowed / impact.max())
+    fastest = min(FASTEST_COAST * scene.gate_settings().close_speed, allowed / impact.max())
     efforts, stroke_time = _gentle_efforts(empty, neutral, efforts, fastest)
-    trailing = np.column_stack([empty.trailing(stroke, speed)[tips] for speed in SPEEDS])
-    trailing *= (hand.travel != 0)[:, None]
-    trailing[by_effort] = np.outer(empty.filter_times[by_effort], SPEEDS)
+
+    trailing = np.column_stack([empty.trailing(stroke, speed)[tips] * moves for speed in SPEEDS])
+    # Under a steady effort, force builds as fast as the finger's damping lets it dent the object.
+    damping = stiffness * efforts * stroke_time / np.maximum(stroke.rates[tips], 1e-9)
+    rise_times = empty.filter_times + damping / limits.contact_stiffness
+    trailing[by_effort] = np.outer(rise_times[by_effort], SPEEDS)
     drives = Drives(
+        moves=moves,
+        partners=partners,
         stiffness=stiffness,
         strongest=strongest,
         impact=impact,
         trailing=np.maximum.accumulate(np.maximum(trailing, LEAST_LAG * SPEEDS), axis=1),
         dead_time=SERVO_FRAMES[scene.servo] + empty.delay,
         directions=directions,
-        by_effort=by_effort & (hand.travel != 0),
+        by_effort=by_effort,
         neutral=neutral,
         approach=neutral + efforts,
         stroke_time=stroke_time,
     )
-    return DryRun(Hand(hand.fingers, tuple(actuators)), drives)
+    return DryRun(Hand(hand.fingers, tuple(map(_bounded, hand.actuators, groups))), drives)
 
 
-def _groups(hand: Hand) -> dict[tuple[int, ...], Integers]:
-    """The actuators that move, by the fingers that they share."""
-    groups: dict[tuple[int, ...], list[int]] = {}
-    for index, actuator in enumerate(hand.actuators):
-        if actuator.open != actuator.closed:
-            groups.setdefault(actuator.fingers, []).append(index)
-    return {fingers: np.array(members) for fingers, members in groups.items()}
+def _group(scene: Scene, empty: EmptyHand, stroke: Stroke, fingers: tuple[int, ...]) -> _Group:
+    hand = scene.hand()
+    members = np.array([each.fingers == fingers for each in hand.actuators]) & (hand.travel != 0)
+    springs = empty.springs[members]
+    pulls = np.abs(empty.gains * hand.travel)[members]  # that a whole travel of command asks for
+    lengths = np.abs(stroke.lengths[members])
+    drive = np.where(springs > 0, springs * lengths**2, pulls * lengths).sum()
+    geoms = empty.geoms_of(fingers)
+    rates = stroke.rates[geoms]
+    if not (rates.max(initial=0.0) > 1e-5 and drive):
+        name = hand.actuator_names[members.argmax()]
+        raise GraspCertError(f"actuator {name!r} moves no geom of its fingers from open to closed")
+
+    contact = scene.gate_settings().stiffest_contact
+    levers = np.linspace(max(rates.min(), SHORTEST_LEVER * rates.max()), rates.max())
+    moving = sum(stroke.rates[empty.geoms_of([each])].max(initial=0.0) > 1e-5 for each in fingers)
+    rigid = drive / (moving * levers)
+    if springs.all():
+        gains = 1 / (1 / rigid + 1 / (contact * levers))
+        spring = moving * gains[-1] * levers[-1]
+    else:
+        gains = rigid
+        spring = moving * gains.max() ** 2 / scene.certificate_settings().contact_stiffness
+    shifts = stroke.shifts[geoms]
+    return _Group(
+        size=int(members.sum()),
+        stiffness=gains[-1],
+        bound=gains.max(),
+        spring=spring,
+        strongest=rigid[-1] * (empty.parts.stall_forces()[members] / pulls).min(),
+        impact=np.sqrt(contact * empty.inertia(stroke, fingers) / moving),
+        tip=geoms[rates.argmax()],
+        direction=shifts.sum(axis=0) / rates.sum(),
+    )
 
 
-def _direction(shifts: Floats) -> Floats:
-    """The geoms' mean shift, scaled so that it has unit length if they all go the same way."""
-    return shifts.sum(axis=0) / (np.linalg.norm(shifts, axis=1).sum() or 1.0)
+def _bounded(actuator: Actuator, group: _Group) -> Actuator:
+    """With its share of the group's bounds, in units of its own command. Given values stay."""
+    travel = abs(actuator.closed - actuator.open) or 1.0
+    return replace(
+        actuator,
+        stiffness=actuator.stiffness or group.bound / (group.size * travel),
+        spring=actuator.spring or group.spring / (group.size * travel**2),
+    )
 
 
 def _gentle_efforts(

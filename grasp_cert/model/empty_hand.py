@@ -14,6 +14,7 @@ from grasp_cert.model.scene_model import SETTLING, load_model
 
 TICK = 0.01  # s between readings
 RAMP_TIME = 1.5  # s
+UNDER_WAY = 0.15  # share of the stroke, before which a finger may still be springing off its stop
 ARRIVED = 0.97  # share of the stroke
 FILTERS = (int(mujoco.mjtDyn.mjDYN_FILTER), int(mujoco.mjtDyn.mjDYN_FILTEREXACT))
 ALL_BUT_THE_HAND = int(mujoco.mjtDisableBit.mjDSBL_CONTACT) | int(
@@ -107,7 +108,7 @@ class EmptyHand:
             self._hold(flexion, TICK)
             before = progress
             progress = self._progress()[is_driven]
-            fastest = max(fastest, (progress - before).max() / TICK)
+            fastest = max(fastest, ((progress - before) * (before > UNDER_WAY)).max() / TICK)
             if progress.min() > ARRIVED:
                 return fastest, elapsed
         return fastest, longest

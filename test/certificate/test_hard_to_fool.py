@@ -286,3 +286,16 @@ def test_evidence_against_a_grasp_is_never_dropped(contacts, settings):
         "certified",
         "unknown",
     )
+
+
+def test_a_shift_that_outlasts_its_load_becomes_the_new_rest_position():
+    certifier = Certifier(scene=scene_with("pinch"))
+
+    def hold(start, drag, shift):
+        contacts = pinch(5, (0, 0, drag), link=[2, 3], frame="world")
+        joints = {"thumb": 0.008 + shift, "index": 0.008 - shift}
+        return [certifier.update(contacts, start + k / 100, joints) for k in range(200)][-1]
+
+    hold(1, 0, 0)
+    assert hold(3, 1, 0.001).finger_travel == pytest.approx(0.001)
+    assert hold(5, 0, 0.001).finger_travel < 0.0002

@@ -129,3 +129,16 @@ def test_empty_clouds_between_loaded_ones_are_unknown_and_named():
     seen = [certifier.update(cloud, 1 + k / 500) for k, cloud in enumerate(clouds)]
     assert {each.verdict for each in seen[20:]} == {"unknown"}
     assert "second publisher" in seen[-2].reason
+
+
+def test_a_jolt_that_lasts_two_noisy_clouds_is_not_smoothed_away():
+    rng = np.random.default_rng(0)
+    certifier = Certifier(scene=scene_with("pinch"))
+    verdicts = []
+    for tick, drag in enumerate([0.0] * 300 + [2.6] * 2):
+        contacts = pinch(5 + 0.3 * rng.normal(), (0, 0, drag), link=[2, 3], frame="world")
+        joints = {"thumb": 0.008, "index": 0.008}
+        certificate = certifier.update(contacts, 1 + tick / 500, joints)
+        verdicts.append(certificate.verdict)
+    assert verdicts[299] == "certified"
+    assert certificate.load_factor > 0.8

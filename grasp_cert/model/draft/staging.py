@@ -20,8 +20,8 @@ CLEARANCE = 0.001  # m from a fixed jaw
 FACE = 0.7  # the block's height, over its width
 # The included model's own defaults would otherwise apply to the block too.
 PLAIN = {
-    "friction": "1",
-    "condim": "3",
+    "friction": "1 0.003",
+    "condim": "4",
     "solref": "0.01 1",
     "solimp": "0.9 0.95 0.001 0.5 2",
     "group": "0",
@@ -70,6 +70,7 @@ def staged(
     )
     friction = 0.3 + 1.5 * np.hypot(*down[:2]) / abs(down[2])
     plate = {"type": "box", "size": _text(size), "friction": _text(friction), "priority": "10"}
+    plate["condim"] = "3"
     SubElement(
         stand,
         "geom",

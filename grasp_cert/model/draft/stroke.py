@@ -125,12 +125,23 @@ def _command_range(model: mujoco.MjModel, actuator: int) -> tuple[float, float]:
     low, high = model.actuator_ctrlrange[actuator]
     if model.actuator_ctrllimited[actuator]:
         return low, high
-    joint = model.actuator_trnid[actuator, 0]
     spring = -model.actuator_biasprm[actuator, 1]
-    drives_joint = model.actuator_trntype[actuator] == mujoco.mjtTrn.mjTRN_JOINT
-    if not (spring and drives_joint and model.jnt_limited[joint]):
+    joints, shares = _joints_of(model, actuator)
+    if not (spring and len(joints) and model.jnt_limited[joints].all()):
         name = model.actuator(actuator).name
         raise GraspCertError(f"actuator {name!r} needs a ctrlrange, to tell open from closed")
-    scale = spring * model.actuator_gear[actuator, 0] / model.actuator_gainprm[actuator, 0]
-    low, high = scale * model.jnt_range[joint]
+    lengths = np.sort(shares[:, None] * model.jnt_range[joints]).sum(axis=0)
+    low, high = (
+        lengths * spring * model.actuator_gear[actuator, 0] / model.actuator_gainprm[actuator, 0]
+    )
     return low, high
+
+
+def _joints_of(model: mujoco.MjModel, actuator: int) -> tuple[np.ndarray, Floats]:
+    """The joints whose weighted sum is the actuator's length. A spatial tendon has none."""
+    target = model.actuator_trnid[actuator, 0]
+    if model.actuator_trntype[actuator] != mujoco.mjtTrn.mjTRN_TENDON:
+        return np.array([target]), np.ones(1)
+    wraps = model.tendon_adr[target] + np.arange(model.tendon_num[target])
+    wraps = wraps[model.wrap_type[wraps] == mujoco.mjtWrap.mjWRAP_JOINT]
+    return model.wrap_objid[wraps], model.wrap_prm[wraps]

@@ -1,0 +1,96 @@
+"""The second part of a grasp that feels its way: the fingers that touch squeeze together in steps.
+
+Each step aims at a share of the force that is lacking, and what it brings corrects the estimate of
+the stiffness. All follow the finger that presses hardest, so none fights another and walks the object.
+"""
+
+import math
+
+import numpy as np
+
+from grasp_cert.control import tuning
+from grasp_cert.control.moves import Situation
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.drives import Drives
+from grasp_cert.core.filters import Trend
+
+
+class Squeeze:
+    def __init__(
+        self, drives: Drives, touching: np.ndarray, now: Situation, reached: Floats
+    ) -> None:
+        self.is_done = False
+        self.stiffening = 1.0  # the stiffness found, over that expected on the stiffest object
+        self._drives = drives
+        self._lag = float(drives.lag.max())
+        self._touching = touching
+        self._shares = _balanced_shares(drives, touching)
+        self._force = Trend(tuning.FEEL_FAST, tuning.FEEL_SLOW)
+        self._steady_for = 0.0  # s
+        self._stop_short(now, reached)
+
+    def aim(self, now: Situation, reached: Floats, furthest: Floats, transport: float) -> Floats:
+        """The flexion to move toward. `reached` is where the fingers are, behind their commands."""
+        target = now.settings.grip_force
+        force = self._force
+        self._elapsed += now.dt
+        if now.dt > 0:
+            force.update(now.certificate.grip_force, now.dt)
+        missing = target - force.level
+        is_changing = (abs(force.slope) - force.doubt) * self._lag > tuning.GOOD_ENOUGH * target
+        is_near = abs(missing) < tuning.CLOSE_ENOUGH * target + force.noise / 2
+        is_spent = missing > 0 and (reached > furthest - tuning.ARRIVED)[self._touching].all()
+        self._note_steadiness(now, (is_near and not is_changing) or bool(is_spent), transport)
+
+        is_closing = (self._aim > reached + tuning.STILL)[self._touching].any()
+        overshoot = now.certificate.grip_force - target - tuning.NOISE_ROOM * force.noise
+        step_time = transport + tuning.STEP_TIME + (tuning.STEP_LAGS + is_changing) * self._lag
+        if is_closing and self._force_before < target and overshoot > tuning.OVERSHOOT * target:
+            self._stop_short(now, reached)
+        elif self._elapsed > step_time:
+            self._learn(now)
+            to_add = tuning.STEP_SHARE * missing * (abs(missing) > tuning.GOOD_ENOUGH * target)
+            step = self._shares * to_add / (self.stiffening * self._drives.stiffness)
+            self._begin_step(now, now.flexion + step, force.level)
+        return self._aim
+
+    def _note_steadiness(self, now: Situation, is_steady: bool, transport: float) -> None:
+        change = now.dt if is_steady else -tuning.UNSTEADY * now.dt
+        self._steady_for = max(self._steady_for + change, 0.0)
+        # A warning from the first touch should have passed, so that the outcome comes with a verdict.
+        is_clear = now.certificate.momentary is None or self._steady_for > tuning.LONGEST_WAIT
+        self.is_done = is_clear and self._steady_for > tuning.SETTLE_TIME + transport
+
+    def _stop_short(self, now: Situation, reached: Floats) -> None:
+        """The object has met something firm. Keep only the command that the grip surely needs."""
+        drives = self._drives
+        needed = self._shares * now.settings.grip_force / drives.stiffness
+        aim = drives.unloaded(reached) + needed * np.where(drives.by_effort, 1.0, tuning.OWN_SHARE)
+        self.stiffening = 1.0
+        self._begin_step(now, np.where(self._touching, aim, now.flexion), math.nan)
+
+    def _learn(self, now: Situation) -> None:
+        """A stiffer object is believed at once, and a softer one by degrees."""
+        moved = (now.flexion - self._step_from) * self._drives.stiffness
+        expected = moved[np.argmax(np.abs(moved))]
+        is_telling = abs(expected) * self.stiffening > tuning.CREEP * now.settings.grip_force / 2
+        if is_telling and not math.isnan(self._force_before):
+            found = (self._force.level - self._force_before) / expected
+            # An effort gives the same force on any object, once it has settled.
+            softest = 1.0 if self._drives.by_effort.any() else tuning.SOFTEST
+            least = max(tuning.SOFTENING * self.stiffening, softest)
+            self.stiffening = min(max(found, least), tuning.STIFFEST)
+
+    def _begin_step(self, now: Situation, aim: Floats, force: float) -> None:
+        self._aim = np.clip(aim, 0.0, 1.0)
+        self._step_from = now.flexion
+        self._force_before = force  # N; NaN if this step will teach nothing
+        self._elapsed = 0.0  # s
+
+
+def _balanced_shares(drives: Drives, touching: np.ndarray) -> Floats:
+    """Each finger's share of the grip force. Those on one side share what faces them."""
+    alike = np.maximum(drives.directions @ drives.directions.T, 0.0)
+    company = np.maximum(alike @ (touching / drives.partners), 1.0)
+    shares = touching / company
+    return shares / shares.max()
