@@ -13,7 +13,7 @@ def generate_launch_description() -> LaunchDescription:
         {
             "scene": (
                 DEFAULT_SCENE,
-                "cylinder, box, sphere, pinch, fingertip or the path of a scene file",
+                "cylinder, box, sphere, pinch, fingertip, arm or the path of a scene file",
             ),
             "gate": (True, "Without the gate the grip is fixed"),
         },

@@ -35,7 +35,8 @@ def demo(
     scene: Annotated[
         str,
         typer.Option(
-            metavar="NAME|FILE", help="cylinder, box, sphere, pinch, fingertip or a scene file."
+            metavar="NAME|FILE",
+            help="cylinder, box, sphere, pinch, fingertip, arm or a scene file.",
         ),
     ] = DEFAULT_SCENE,
     duration: Duration = 0.0,

@@ -33,11 +33,12 @@ def _loopback_profile() -> dict[str, str]:
     Fast DDS that it is tested on, and never in place of the user's own choice.
     """
     profile = share() / "config" / "loopback.xml"
-    ours = {PROFILE: str(profile), OLD_PROFILE: str(profile), RMW: FAST_DDS}
+    ours = {PROFILE: str(profile), RMW: FAST_DDS}
     tested = not os.environ.get("ROS_DISTRO") and any(
         wheel.version.startswith("3.") for wheel in distributions(name="ros-fastdds")
     )
-    overridden = any(os.environ.get(name, "") not in ("", value) for name, value in ours.items())
+    chosen = ours | {OLD_PROFILE: str(profile)}  # setting that one too would raise a warning
+    overridden = any(os.environ.get(name, "") not in ("", value) for name, value in chosen.items())
     if overridden or not (tested and os.access(profile, os.R_OK)):
         return {}
     return ours | {RANGE: "SYSTEM_DEFAULT", "SKIP_DEFAULT_XML_FILE": "1"}

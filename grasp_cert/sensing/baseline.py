@@ -71,5 +71,5 @@ def measure_baseline(tables: Sequence[Floats]) -> Baseline:
     noise = np.maximum(noise, (np.bincount(pads, noise) / sizes)[pads])
     ranges = np.maximum.reduceat(offsets, firsts) - np.minimum.reduceat(offsets, firsts)
     spreads = np.linalg.norm(ranges, axis=1)
-    repeating = (repeats + 1) / len(tables)
+    repeating = (repeats + 2) / (len(tables) + 1)
     return Baseline(keys, offsets, normals, noise, repeating, sizes[pads], spreads[pads])

@@ -52,7 +52,7 @@ class Tare:
         """Take the latest readings as those of an empty hand."""
         if not self._recent:
             raise GraspCertError("no readings have arrived")
-        self._adopt(measure_baseline(self._last(tuning.TARE_TIME)))
+        self._adopt(measure_baseline(_since_the_last_change(self._last(tuning.TARE_TIME))))
 
     def rest(self, is_open: bool, dt: float, any_offset: bool = False) -> None:
         """Zero the channels each time that the hand has been open, empty and still for long enough.
@@ -130,6 +130,14 @@ class Tare:
     def _adopt(self, baseline: Baseline) -> None:
         self.baseline = baseline if len(baseline.keys) else None
         self._tared_at = self._clock
+
+
+def _since_the_last_change(tables: list[Floats]) -> list[Floats]:
+    """The latest tables that press alike. Earlier ones may be of an object that has just gone."""
+    totals = np.array([(table[:, FORCES] * table[:, NORMALS]).sum() for table in tables])
+    noise = np.median(np.abs(np.diff(totals))) if len(totals) >= tuning.TARE_SAMPLES else 0.0
+    has_changed = np.abs(totals - totals[-1]) > tuning.STEADY_FORCE + 2 * tuning.SIGNIFICANT * noise
+    return tables[np.flatnonzero(has_changed).max(initial=-1) + 1 :]
 
 
 def _pads_or_sides(keys: Integers, normals: Floats) -> Integers:

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from rosbags.highlevel import AnyReader
 from support.bags import write_bag, write_skin_bag
 from support.commands import grasp_cert
 from support.grasps import pinch
@@ -11,6 +12,7 @@ from support.skins import TOUCHING, readings, skin_keys
 
 from grasp_cert import Contacts, Verdict
 from grasp_cert.bags.events import Events
+from grasp_cert.bags.writer import Recording
 
 TICKS = [Contacts.from_arrays([], [], []), pinch(), pinch(4), pinch(mu=-1), pinch(11, mu=None)]
 WITHOUT_ROS = (
@@ -96,3 +98,18 @@ def test_a_bag_of_raw_skins_is_scored_with_its_scene(tmp_path):
 
     one_skin = write_skin_bag(tmp_path / "one", [{"left": ticks[0]["left"]}], TOUCHING)
     assert "one topic skins/right" in grasp_cert("score", one_skin, "--scene", scene).stderr
+
+
+def test_a_recording_offers_each_topic_with_its_own_durability(tmp_path):
+    topics = dict.fromkeys(
+        ["/gripper_state", "/grasp_certificate"], "diagnostic_msgs/msg/DiagnosticArray"
+    )
+    recording = Recording(tmp_path / "bag", topics, latched=["/gripper_state"])
+    recording.write("/gripper_state", 1, b"\0\1\0\0")
+    recording.checkpoint()
+    with AnyReader([tmp_path / "bag"]) as reader:
+        offered = {
+            each.topic: each.ext.offered_qos_profiles[0].durability.name
+            for each in reader.connections
+        }
+    assert offered == {"/gripper_state": "TRANSIENT_LOCAL", "/grasp_certificate": "VOLATILE"}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from grasp_cert.ros.discovery import PROFILE, RANGE, RMW, discovery_environment
+from grasp_cert.ros.discovery import OLD_PROFILE, PROFILE, RANGE, RMW, discovery_environment
 
 LOOPBACK = "0100007F"  # as /proc/net/udp writes 127.0.0.1
 
@@ -25,7 +25,13 @@ def test_a_node_listens_on_loopback_only_and_shares_no_memory(graph):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("ROS_DISTRO", "jazzy"), (RMW, "rmw_cyclonedds_cpp"), (PROFILE, "my.xml")]
+    ("name", "value"),
+    [
+        ("ROS_DISTRO", "jazzy"),
+        (RMW, "rmw_cyclonedds_cpp"),
+        (PROFILE, "my.xml"),
+        (OLD_PROFILE, "my.xml"),
+    ],
 )
 def test_any_other_middleware_gets_the_range_that_ros_offers(monkeypatch, name, value):
     monkeypatch.setenv(name, value)

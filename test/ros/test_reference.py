@@ -37,13 +37,15 @@ def test_the_reference_lists_exactly_the_topics_and_services(graph):
         ("/diagnostics", "diagnostic_msgs/DiagnosticArray"),
     }
 
+    optional = ("tf", "gripper_cmd", "parallel/")  # where their packages are installed
+
     def live():
         found = set()
         for name, kinds in (
             graph.node.get_topic_names_and_types() + graph.node.get_service_names_and_types()
         ):
             name = re.sub(r"^fingers/\w+", "fingers/NAME", name.removeprefix(graph.namespace + "/"))
-            if not STANDARD.search(name):
+            if not (STANDARD.search(name) or name.startswith(optional)):
                 found.add((name, re.sub("/(msg|srv)", "", kinds[0])))
         return found
 

@@ -11,7 +11,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState, PointCloud2
 from std_msgs.msg import Int32MultiArray
 from support.ros import wait_for
-from support.skins import TOUCHING, readings, skin_keys
+from support.skins import OPEN, TOUCHING, readings, skin_keys
 
 from grasp_cert.wire.cloud import decode_cloud
 
@@ -25,7 +25,8 @@ def test_a_skin_is_zeroed_by_the_service_certified_and_missed_when_it_falls_sile
 
     def sending(force, skins=("left", "right")):
         def send():
-            angles = JointState(name=list(TOUCHING), position=list(TOUCHING.values()))
+            joints = TOUCHING if force else OPEN
+            angles = JointState(name=list(joints), position=list(joints.values()))
             graph.publish("joint_states", angles)
             for name in skins:
                 counts = readings(force, zero=16000)[name].astype(int).tolist()
@@ -42,8 +43,9 @@ def test_a_skin_is_zeroed_by_the_service_certified_and_missed_when_it_falls_sile
             meanwhile=meanwhile,
         )
 
-    wait_for_reason("no zero yet", sending(0))
-    assert graph.call("tare").success
+    wait_for_reason("no zero yet", sending(4))
+    assert "holding" in graph.call("tare").message
+    wait_for(lambda: graph.call("tare").success, "a tare", meanwhile=sending(0))
     graph.wait_for_values("grasp_certificate", "no_contact", meanwhile=sending(0))
     values = graph.wait_for_values("grasp_certificate", "certified", meanwhile=sending(4))
     assert (float(values["grip_force"]), values["unobserved"]) == (pytest.approx(4), "friction")

@@ -212,3 +212,11 @@ def test_offsets_that_may_have_been_mixed_up_count_as_error():
     stream.certifier.tare()
     assert stream.run(0.1, lambda: pads(6, [0, 1, 2, 3]))[-1].grip_force == pytest.approx(6)
     assert stream.run(0.1, lambda: pads(6, [1, 3]))[-1].grip_force >= 3 - 1e-9
+
+
+def test_a_tare_just_after_letting_go_leaves_the_grip_out():
+    stream = Stream(noise=0.01)
+    stream.run(1, lambda: pinch(3.2))
+    stream.run(0.2, lambda: pinch(0.2))
+    stream.certifier.tare()
+    assert stream.run(0.1, lambda: pinch(3.2))[-1].finger_forces[0] == pytest.approx(3, abs=0.05)
