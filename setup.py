@@ -54,7 +54,7 @@ setup(
     ],
     install_requires=[
         "numpy>=1.26",
-        "scipy>=1.11",
+        "scipy>=1.11.1",
         "numba>=0.59",
         "mujoco>=3.6",
         "pydantic>=2.6",
@@ -62,10 +62,10 @@ setup(
         "charset-normalizer>=3.3",
         "typer>=0.16",
         "rich>=13",
-        "matplotlib>=3.6",
+        "matplotlib>=3.7",
         "trimesh>=4",
         "rosbags>=0.11.9,<0.12",  # bags/writer.py reaches into its MCAP writer
-        "mcap>=1.2",
+        "mcap>=1.2.1",
         "pyserial>=3.5",
         "cobs>=1.2",
         "smbus2>=0.4",

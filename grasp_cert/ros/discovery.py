@@ -32,13 +32,28 @@ def _loopback_profile() -> dict[str, str]:
     rest. But a middleware that ignored the profile would reach the subnet, so it is used only with the
     Fast DDS that it is tested on, and never in place of the user's own choice.
     """
+    variable = _profile_variable()
     profile = share() / "config" / "loopback.xml"
-    ours = {PROFILE: str(profile), RMW: FAST_DDS}
-    tested = not os.environ.get("ROS_DISTRO") and any(
-        wheel.version.startswith("3.") for wheel in distributions(name="ros-fastdds")
-    )
-    chosen = ours | {OLD_PROFILE: str(profile)}  # setting that one too would raise a warning
-    overridden = any(os.environ.get(name, "") not in ("", value) for name, value in chosen.items())
-    if overridden or not (tested and os.access(profile, os.R_OK)):
+    ours = {PROFILE: str(profile), OLD_PROFILE: str(profile), RMW: FAST_DDS}
+    overridden = any(os.environ.get(name, "") not in ("", value) for name, value in ours.items())
+    if overridden or not (variable and os.access(profile, os.R_OK)):
         return {}
-    return ours | {RANGE: "SYSTEM_DEFAULT", "SKIP_DEFAULT_XML_FILE": "1"}
+    return {
+        variable: str(profile),
+        RMW: FAST_DDS,
+        RANGE: "SYSTEM_DEFAULT",
+        "SKIP_DEFAULT_XML_FILE": "1",
+    }
+
+
+def _profile_variable() -> str | None:
+    """The one that this Fast DDS reads, if the profile is tested on it. The other raises a warning."""
+    if distro := os.environ.get("ROS_DISTRO"):
+        return {"jazzy": OLD_PROFILE, "kilted": PROFILE}.get(distro)
+    for name, version, variable in (
+        ("ros-fastdds", "3.", PROFILE),
+        ("ros-fastrtps", "2.14.", OLD_PROFILE),
+    ):
+        if any(wheel.version.startswith(version) for wheel in distributions(name=name)):
+            return variable
+    return None

@@ -12,7 +12,9 @@ LOOPBACK = "0100007F"  # as /proc/net/udp writes 127.0.0.1
 
 
 def test_a_node_listens_on_loopback_only_and_shares_no_memory(graph):
-    if not any(distributions(name="ros-fastdds")):
+    if not any(
+        wheel for name in ("fastdds", "fastrtps") for wheel in distributions(name=f"ros-{name}")
+    ):
         pytest.skip("needs the ros extra: ros-fastdds")
     graph.start("gripper_node")
     graph.wait_for_state("waiting", "stale")
@@ -27,7 +29,7 @@ def test_a_node_listens_on_loopback_only_and_shares_no_memory(graph):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("ROS_DISTRO", "jazzy"),
+        ("ROS_DISTRO", "rolling"),
         (RMW, "rmw_cyclonedds_cpp"),
         (PROFILE, "my.xml"),
         (OLD_PROFILE, "my.xml"),
@@ -37,3 +39,12 @@ def test_any_other_middleware_gets_the_range_that_ros_offers(monkeypatch, name, 
     monkeypatch.setenv(name, value)
     chosen = discovery_environment(network=False)
     assert {name: value for name, value in chosen.items() if value} == {RANGE: "LOCALHOST"}
+
+
+@pytest.mark.parametrize(("distro", "variable"), [("jazzy", OLD_PROFILE), ("kilted", PROFILE)])
+def test_each_distribution_gets_the_profile_under_the_name_that_it_reads(
+    monkeypatch, distro, variable
+):
+    monkeypatch.setenv("ROS_DISTRO", distro)
+    chosen = discovery_environment(network=False)
+    assert [name for name, value in chosen.items() if value.endswith("loopback.xml")] == [variable]
