@@ -3,7 +3,8 @@
 Let H be the hand's wrench on the object, and S the surroundings'. Were they to give way, the hand
 would have to supply H + S. If that is a load which they bear, such as the weight on a table, the
 load is taken as H + α S, with the α from 0 to 1 that makes it least. Pushing against a wall, which
-bears none of the weight, counts in full.
+bears none of the weight, counts in full. The table's friction also lets one jaw press harder than
+the other, which no tighter grip would mend, so that difference is no load either.
 """
 
 from grasp_cert.certificate import tuning
@@ -11,8 +12,8 @@ from grasp_cert.certificate.survey import Survey, contact_wrench
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.sensing.rows import normal_force
-from grasp_cert.wrench.jit import kernel
-from grasp_cert.wrench.vectors import ZERO, dot3, norm3, plus3, plus6, vector_at
+from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.wrench.vectors import ZERO, Vector, dot3, norm3, plus3, plus6, vector_at
 
 
 @kernel
@@ -28,6 +29,13 @@ def discount_support(survey: Survey, table: Floats, length: float) -> bool:
     borne = plus3(vector_at(survey.net, 0), 1.0, (support[0], support[1], support[2]))
     if dot3(borne, pressing) <= tuning.BEARS * norm3(borne) * norm3(pressing):
         return False
+    if survey.totals[0].contacts and norm3(pressing) > tuning.MOSTLY * norm3(borne):
+        normal = _hardest_normal(survey, table)
+        if abs(dot3(normal, pressing)) < tuning.BEARS * norm3(pressing):
+            taken = dot3((support[0], support[1], support[2]), normal)
+            support = plus6(support, -taken, normal + (0.0, 0.0, 0.0))
+            for k in range(3):
+                survey.net[k] += taken * normal[k]
     overlap = 0.0
     size = 0.0
     for k in range(6):
@@ -38,3 +46,12 @@ def discount_support(survey: Survey, table: Floats, length: float) -> bool:
         for k in range(6):
             survey.net[k] += share * support[k]
     return norm3(pressing) > tuning.RESTS * norm3(borne)
+
+
+@helper
+def _hardest_normal(survey: Survey, table: Floats) -> Vector:
+    hardest = table[survey.rows[0]]
+    for contact in range(survey.totals[0].contacts):
+        if normal_force(table[survey.rows[contact]]) > normal_force(hardest):
+            hardest = table[survey.rows[contact]]
+    return vector_at(hardest, column.NORMAL)

@@ -13,6 +13,7 @@ OUTSIDE_CONES = 1.15  # Σ|f_t| / Σ μ f_n that neither 5% noise nor a slightly
 # An object on a support
 
 BEARS = 0.7  # cosine between a support's push and the load, above which it bears that load
+MOSTLY = 0.5  # share of the load on the support, above which its friction may offset the jaws
 RESTS = 1.2  # times the load; a support that bears more is being pressed on by the hand
 
 # The load's trend

@@ -28,6 +28,10 @@ class Feeler:
         return self._squeeze.is_done if self._squeeze else self._approach.is_over
 
     @property
+    def is_squeezing(self) -> bool:
+        return self._squeeze is not None
+
+    @property
     def stiffening(self) -> float:
         """The stiffness that it found, over that expected on the stiffest object."""
         return self._squeeze.stiffening if self._squeeze else 1.0
@@ -38,8 +42,7 @@ class Feeler:
         allowed = max(now.settings.latency - float(drives.lag.max()), tuning.LEAST_TRANSPORT)
         transport = min(allowed, round_trip + drives.dead_time)
         self._reached += drives.followed(now.flexion - self._reached, now.dt)
-        furthest = self._furthest(now)
-        aim = np.minimum(self._aim(now, furthest, transport), furthest)
+        aim = np.minimum(self._aim(now, transport), self._furthest(now))
         # Taking back a command that the finger has not yet followed sets no energy free.
         loosest = drives.unloaded(
             np.minimum(self._reached, now.flexion - now.gentle_speed * now.dt)
@@ -49,24 +52,23 @@ class Feeler:
         reason = f"to a grip of {now.settings.grip_force:g} N"
         return Move((wanted - now.flexion) * drives.moves, Action.CLOSING, reason)
 
-    def _aim(self, now: Situation, furthest: Floats, transport: float) -> Floats:
+    def _aim(self, now: Situation, transport: float) -> Floats:
         approach = self._approach
         if not self._squeeze:
             aim = approach.aim(now, self._reached, transport)
             if not (approach.is_over and approach.has_touched.any()):
                 return aim
             self._squeeze = Squeeze(self._drives, approach.has_touched, now, self._reached)
-        return self._squeeze.aim(now, self._reached, furthest, transport)
+        return self._squeeze.aim(now, self._reached, self._furthest(now), transport)
 
     def _furthest(self, now: Situation) -> Floats:
-        """An effort is never raised far past the one that should do, lest it wind up."""
+        """An effort may rise past the approach's only once the fingers squeeze."""
         drives = self._drives
-        enough = drives.neutral + tuning.EFFORT_SPARE * now.settings.grip_force / drives.stiffness
-        enough = np.minimum(enough, drives.neutral + now.certificate.crush_force / drives.stiffness)
-        by_effort = np.minimum(
-            np.maximum(drives.free_effort(now.certificate.crush_force), enough), 1.0
-        )
-        return np.where(drives.by_effort, by_effort, now.reach)
+        crush = now.certificate.crush_force
+        by_effort = drives.free_effort(crush)
+        if self._squeeze:
+            by_effort = drives.neutral + tuning.STRIKE * crush / drives.stiffness
+        return np.where(drives.by_effort, np.minimum(by_effort, 1.0), now.reach)
 
     def _speeds(self, now: Situation, transport: float) -> Floats:
         """The flexion per second from which each finger can stop on the stiffest object."""

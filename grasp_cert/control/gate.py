@@ -12,7 +12,7 @@ from grasp_cert.control.forecast import Forecast
 from grasp_cert.control.hold import VANISHED, Hold
 from grasp_cert.control.moves import Move, Situation
 from grasp_cert.control.request import EventTimes, Request, Task
-from grasp_cert.control.unopposed import unless_unopposed, why_unopposed
+from grasp_cert.control.unopposed import why_unopposed
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Certificate, Verdict, unknown
 from grasp_cert.core.drives import Drives
@@ -34,7 +34,12 @@ class Gate:
         self.stopped = False
         self.certificate = unknown("no certificate has arrived")
         self._forecast = Forecast(hand)
-        self.closer = FeelingCloser(self._forecast, drives) if drives else Closer(self._forecast)
+        forecast = self._forecast
+        self.closer = (
+            FeelingCloser(forecast, hand.fingers, drives)
+            if drives
+            else Closer(forecast, hand.fingers)
+        )
         self._hold = Hold()
         self._last = EventTimes()
         self.request = Request(Task.FOLLOW, Outcome.REACHED, abandoned=True)
@@ -208,7 +213,7 @@ class Gate:
             settings = settings.updated({"grip_force": max(most, tuning.TOUCH)})
         forecast = self._forecast
         goal = self._goal
-        if not self._hold.is_on:
+        if not (self._hold.is_on and self.certificate.force_closure):
             goal = self.closer.free_goal(goal, self.certificate.crush_force)
         forecast.clear = 0.0 if self.certificate.grip_force else settings.clear_flexion
         certified_at = max(self._last.certificate, now - settings.timeout)
@@ -228,7 +233,7 @@ class Gate:
         )
 
     def _choose_move(self, situation: Situation, now: float) -> Move:
-        within_limits = self._forecast.within_limits
+        within_limits = self.closer.within_limits
         why_blind = self._why_blind(situation, now)
         if self.stopped:
             return Move(self._standstill() - self._flexion, Action.STOPPED, FROZEN)
@@ -241,7 +246,7 @@ class Gate:
         if self._task is Task.SEAT:
             return within_limits(moves.seat(situation, self._is_seating(now)), situation)
         if self._task is Task.GRASP:
-            return unless_unopposed(self.closer.close(situation), situation, self.hand.fingers)
+            return self.closer.close(situation)
         if self._hold.is_on and (situation.forces > situation.touch).any():
             return within_limits(self._keep_hold(situation, now), situation)
         move = within_limits(moves.follow_freely(situation), situation)
@@ -277,7 +282,10 @@ class Gate:
 
     def _advance_task(self, now: float) -> None:
         """Go on to the next task, and end the request, once this task is done."""
-        has_settled = now - self.request.moved > tuning.SETTLE_TIME + self.settings.latency
+        coasting = 0.0 if self._hold.is_on else self.closer.coasting_time
+        has_settled = (
+            now - self.request.moved > tuning.SETTLE_TIME + self.settings.latency + coasting
+        )
         if self._task is Task.RELEASE:
             if (self._flexion <= self._goal * (1 + tuning.STILL)).all():
                 self.request.abandoned = bool(self._goal.any())  # it may yet be holding
@@ -300,4 +308,6 @@ class Gate:
 
     def _end_grasp(self) -> None:
         self._task = Task.FOLLOW
+        if self.closer.only_pushes(self.certificate):
+            self._hold.end()
         self._end_request(Outcome.MISSED)

@@ -10,6 +10,7 @@ import numpy as np
 
 from grasp_cert.control import tuning
 from grasp_cert.control.moves import Situation
+from grasp_cert.control.unopposed import is_one_sided
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.drives import Drives
 from grasp_cert.core.filters import Trend
@@ -27,11 +28,12 @@ class Squeeze:
         self._shares = _balanced_shares(drives, touching)
         self._force = Trend(tuning.FEEL_FAST, tuning.FEEL_SLOW)
         self._steady_for = 0.0  # s
+        self._push = 1.0  # times the grip force; 0 once pushing has been given up
         self._stop_short(now, reached)
 
     def aim(self, now: Situation, reached: Floats, furthest: Floats, transport: float) -> Floats:
         """The flexion to move toward. `reached` is where the fingers are, behind their commands."""
-        target = now.settings.grip_force
+        target = self._target(now)
         force = self._force
         self._elapsed += now.dt
         if now.dt > 0:
@@ -48,11 +50,21 @@ class Squeeze:
         if is_closing and self._force_before < target and overshoot > tuning.OVERSHOOT * target:
             self._stop_short(now, reached)
         elif self._elapsed > step_time:
-            self._learn(now)
+            self._learn(now, reached)
             to_add = tuning.STEP_SHARE * missing * (abs(missing) > tuning.GOOD_ENOUGH * target)
             step = self._shares * to_add / (self.stiffening * self._drives.stiffness)
-            self._begin_step(now, now.flexion + step, force.level)
+            self._begin_step(reached, now.flexion + step, force.level)
         return self._aim
+
+    def _target(self, now: Situation) -> float:
+        """The grip force, or more while a heavy object has yet to be pushed to the other fingers."""
+        grip = now.settings.grip_force
+        if not (self._push and is_one_sided(now.certificate)):
+            return grip
+        most = max(tuning.HARDEST_PUSH * now.certificate.crush_force / grip, 1.0)
+        if self._force.level > (1 - tuning.CLOSE_ENOUGH) * self._push * grip:
+            self._push = min(tuning.PUSH_GROWTH * self._push, most) if self._push < most else 0.0
+        return grip * max(self._push, 1.0)
 
     def _note_steadiness(self, now: Situation, is_steady: bool, transport: float) -> None:
         change = now.dt if is_steady else -tuning.UNSTEADY * now.dt
@@ -67,11 +79,11 @@ class Squeeze:
         needed = self._shares * now.settings.grip_force / drives.stiffness
         aim = drives.unloaded(reached) + needed * np.where(drives.by_effort, 1.0, tuning.OWN_SHARE)
         self.stiffening = 1.0
-        self._begin_step(now, np.where(self._touching, aim, now.flexion), math.nan)
+        self._begin_step(reached, np.where(self._touching, aim, now.flexion), math.nan)
 
-    def _learn(self, now: Situation) -> None:
+    def _learn(self, now: Situation, reached: Floats) -> None:
         """A stiffer object is believed at once, and a softer one by degrees."""
-        moved = (now.flexion - self._step_from) * self._drives.stiffness
+        moved = (reached - self._step_from) * self._drives.stiffness
         expected = moved[np.argmax(np.abs(moved))]
         is_telling = abs(expected) * self.stiffening > tuning.CREEP * now.settings.grip_force / 2
         if is_telling and not math.isnan(self._force_before):
@@ -81,9 +93,9 @@ class Squeeze:
             least = max(tuning.SOFTENING * self.stiffening, softest)
             self.stiffening = min(max(found, least), tuning.STIFFEST)
 
-    def _begin_step(self, now: Situation, aim: Floats, force: float) -> None:
+    def _begin_step(self, reached: Floats, aim: Floats, force: float) -> None:
         self._aim = np.clip(aim, 0.0, 1.0)
-        self._step_from = now.flexion
+        self._step_from = reached.copy()
         self._force_before = force  # N; NaN if this step will teach nothing
         self._elapsed = 0.0  # s
 

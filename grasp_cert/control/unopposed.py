@@ -4,7 +4,7 @@ import numpy as np
 
 from grasp_cert.control import tuning
 from grasp_cert.control.moves import Move, Situation
-from grasp_cert.core.certificate import silent_fingers
+from grasp_cert.core.certificate import Certificate, silent_fingers
 from grasp_cert.core.gate_state import Action
 
 
@@ -24,3 +24,11 @@ def unless_unopposed(move: Move, now: Situation, fingers: tuple[str, ...]) -> Mo
     if now.certificate.grip_force > too_hard and (reason := why_unopposed(now, fingers)):
         return Move(np.minimum(move.step, 0.0), Action.LIMITED, reason)
     return move
+
+
+def is_one_sided(certificate: Certificate) -> bool:
+    """Whether the hand pushes the object, with nothing of its own pressing back."""
+    return (
+        not certificate.force_closure
+        and certificate.load > tuning.ONE_SIDED * certificate.grip_force
+    )

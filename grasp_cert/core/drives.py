@@ -6,7 +6,7 @@ import numpy as np
 
 from grasp_cert.core.arrays import Floats
 
-EFFORT_SHARE = 0.6  # of the crush limit, that a finger driven by effort may strike or stall with
+EFFORT_SHARE = 0.6  # of the crush limit, that a finger driven by effort may close under
 SPEEDS = np.array([0.03, 0.12, 0.5])  # flexion per second; friction shows at the slow ones
 
 

@@ -18,6 +18,7 @@ from grasp_cert.files.text import read_mapping, with_lower_keys
 
 FingerName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]  # names a topic
 Vector = tuple[Number, Number, Number]
+LIGHT_GRIP = 1.0  # N
 SWITCH_WORDS = {"on": True, "yes": True, "off": False, "no": False}
 
 
@@ -109,7 +110,11 @@ class Scene(Section):
         return self
 
     def certificate_settings(self) -> CertificateSettings:
-        return CertificateSettings().updated(self.certificate)
+        """What counts as no force shrinks with a grip of under 1 N, unless it is given."""
+        usual = CertificateSettings()
+        scale = min(self.gate_settings().grip_force / LIGHT_GRIP, 1.0)
+        scaled = {"min_force": scale * usual.min_force, "max_drift": scale * usual.max_drift}
+        return usual.updated(scaled | self.certificate)
 
     def gate_settings(self) -> GateSettings:
         return GateSettings().updated(self.gate)

@@ -77,3 +77,13 @@ def _distances(
         for pair, row in zip(pairs, ends, strict=True)
     ]
     return np.array(widths), ends.reshape(-1, 2, 3)
+
+
+def put_within_stops(model: mujoco.MjModel, data: mujoco.MjData) -> None:
+    """A steady effort pushes a light joint well into MuJoCo's soft stops. This takes it back."""
+    limited = np.flatnonzero(
+        model.jnt_limited & (model.jnt_type >= int(mujoco.mjtJoint.mjJNT_SLIDE))
+    )
+    addresses = model.jnt_qposadr[limited]
+    data.qpos[addresses] = np.clip(data.qpos[addresses], *model.jnt_range[limited].T)
+    mujoco.mj_forward(model, data)

@@ -21,8 +21,9 @@ from grasp_cert.model.empty_hand import EmptyHand, Stroke
 SHORTEST_LEVER = 0.3  # share of the fingertip's; nothing is held nearer to the knuckle
 SERVO_FRAMES = {"ideal": 0.0, "sg90": 0.02}  # s that a servo waits for its next pulse
 LEAST_LAG = 1e-4  # s
-LONGEST_STROKE = 8.0  # s
-EFFORT_STEP = 0.7  # each effort that is tried is this share of the last
+LONGEST_STROKE = 20.0  # s
+EFFORT_STEP = 0.004  # share of the most effort, to which the search narrows
+STRIKE_SHARE = 0.8  # of the crush limit, for that effort and the finger's inertia together
 FASTEST_COAST = 2.0  # times close_speed
 
 
@@ -63,10 +64,10 @@ def dry_run(scene: Scene) -> DryRun:
     limits = scene.certificate_settings()
     by_effort = (empty.springs == 0) & moves
     neutral = hand.flexion(np.zeros(len(moves))) * by_effort
-    allowed = EFFORT_SHARE * limits.crush_force
-    efforts = np.minimum(allowed / stiffness, 1 - neutral) * by_effort
-    fastest = min(FASTEST_COAST * scene.gate_settings().close_speed, allowed / impact.max())
-    efforts, stroke_time = _gentle_efforts(empty, neutral, efforts, fastest)
+    efforts = np.minimum(EFFORT_SHARE * limits.crush_force / stiffness, 1 - neutral) * by_effort
+    stroke_time = 0.0
+    if by_effort.any():
+        efforts, stroke_time = _gentle_efforts(scene, empty, neutral, efforts, stiffness, impact)
 
     trailing = np.column_stack([empty.trailing(stroke, speed)[tips] * moves for speed in SPEEDS])
     # Under a steady effort, force builds as fast as the finger's damping lets it dent the object.
@@ -137,20 +138,29 @@ def _bounded(actuator: Actuator, group: _Group) -> Actuator:
 
 
 def _gentle_efforts(
-    empty: EmptyHand, neutral: Floats, efforts: Floats, fastest: float
+    scene: Scene, empty: EmptyHand, neutral: Floats, most: Floats, stiffness: Floats, impact: Floats
 ) -> tuple[Floats, float]:
-    """The largest share of `efforts` at which no finger closes too fast, and the stroke's time."""
-    if not efforts.any():
-        return efforts, 0.0
-    speed, duration = empty.coast(neutral + efforts, LONGEST_STROKE)
-    while speed > fastest:
-        slower, longer = empty.coast(neutral + EFFORT_STEP * efforts, LONGEST_STROKE)
-        if longer >= LONGEST_STROKE:  # friction would stop it
-            break
-        efforts = EFFORT_STEP * efforts
-        speed = slower
-        duration = longer
-    return efforts, duration
+    """The largest share of `most` under which no finger strikes too hard, and the stroke's time."""
+    allowed = STRIKE_SHARE * scene.certificate_settings().crush_force
+    fastest = FASTEST_COAST * scene.gate_settings().close_speed
+    gentle = 0.0
+    too_hard = 2.0
+    stroke_time = LONGEST_STROKE
+    while gentle < 1 and too_hard - gentle > EFFORT_STEP:
+        share = (gentle + too_hard) / 2
+        speed, duration = empty.coast(neutral + share * most, LONGEST_STROKE)
+        if speed <= fastest and (stiffness * share * most + impact * speed).max() <= allowed:
+            gentle = share
+            stroke_time = duration
+        else:
+            too_hard = share
+    if stroke_time >= LONGEST_STROKE:
+        name = scene.hand().actuator_names[most.argmax()]
+        raise GraspCertError(
+            f"no steady command on actuator {name!r} closes the hand within {LONGEST_STROKE:g} s "
+            "and is sure to keep the crush limit; raise crush_force, or command it by position"
+        )
+    return gentle * most, stroke_time
 
 
 def _refuse_integrators(empty: EmptyHand, hand: Hand) -> None:

@@ -8,13 +8,15 @@ import numpy as np
 
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import PALM
+from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import Scene
-from grasp_cert.model.bodies import flex_carriers, widest_gap
+from grasp_cert.model.bodies import flex_carriers, put_within_stops, widest_gap
 from grasp_cert.model.scene_model import SETTLING, load_model
 
 TICK = 0.01  # s between readings
 RAMP_TIME = 1.5  # s
 UNDER_WAY = 0.15  # share of the stroke, before which a finger may still be springing off its stop
+LEAST_REACH = 0.1  # a smaller share of a travel is a mistake in its units
 ARRIVED = 0.97  # share of the stroke
 FILTERS = (int(mujoco.mjtDyn.mjDYN_FILTER), int(mujoco.mjtDyn.mjDYN_FILTEREXACT))
 ALL_BUT_THE_HAND = int(mujoco.mjtDisableBit.mjDSBL_CONTACT) | int(
@@ -23,7 +25,7 @@ ALL_BUT_THE_HAND = int(mujoco.mjtDisableBit.mjDSBL_CONTACT) | int(
 
 
 class Stroke(NamedTuple):
-    """From the open hand to the closed one."""
+    """What a unit of flexion does to the free hand."""
 
     lengths: Floats  # change in each actuator's length, in its own unit
     angles: Floats  # change in each of the hand's joints
@@ -48,11 +50,14 @@ class EmptyHand:
         self.delay = float(getattr(model, "actuator_delay", np.zeros(model.nu))[actuators].max())
         parts.reset(self._data)
         self._hold(0.0, SETTLING)
+        put_within_stops(model, self._data)
         self._open = self._data.qpos.copy()
         self._open_lengths = self._lengths()
         self._hold(1.0, 2 * SETTLING)
+        put_within_stops(model, self._data)
         self._closed = self._data.qpos.copy()
         self._strokes = self._lengths() - self._open_lengths
+        self._reach = self._measure_reach()
 
     def geoms_of(self, fingers: Sequence[int]) -> Integers:
         """The geoms with which these fingers touch, or that carry their soft pads."""
@@ -63,9 +68,9 @@ class EmptyHand:
 
     def stroke(self) -> Stroke:
         before = self._geoms_at(0.45)
-        shifts = 10 * (self._geoms_at(0.55) - before)
-        angles = (self._closed - self._open)[self._addresses]
-        return Stroke(self._strokes, angles, np.linalg.norm(shifts, axis=1), shifts)
+        shifts = 10 * (self._geoms_at(0.55) - before) / self._reach
+        angles = (self._closed - self._open)[self._addresses] / self._reach
+        return Stroke(self._strokes / self._reach, angles, np.linalg.norm(shifts, axis=1), shifts)
 
     def inertia(self, stroke: Stroke, fingers: Sequence[int]) -> float:
         """Twice the kinetic energy (J) of these fingers, closing at one flexion per second."""
@@ -88,13 +93,14 @@ class EmptyHand:
 
     def trailing(self, stroke: Stroke, speed: float) -> Floats:
         """The flexion by which each geom trails a ramp at this speed, half way through the stroke."""
-        first = max(0.5 - RAMP_TIME * speed, 0.0)
+        middle = self._reach / 2
+        first = max(middle - RAMP_TIME * speed, 0.0)
         self._start_open()
         self._hold(first, SETTLING)
-        for flexion in np.arange(first + TICK * speed / 2, 0.5, TICK * speed):
+        for flexion in np.arange(first + TICK * speed / 2, middle, TICK * speed):
             self._hold(flexion, TICK)
         moving = self._data.geom_xpos.copy()
-        self._hold(0.5, 2 * SETTLING)
+        self._hold(middle, 2 * SETTLING)
         behind = ((self._data.geom_xpos - moving) * stroke.shifts).sum(axis=1)
         return behind / np.maximum(stroke.rates**2, 1e-12) - self.delay * speed
 
@@ -112,6 +118,21 @@ class EmptyHand:
             if progress.min() > ARRIVED:
                 return fastest, elapsed
         return fastest, longest
+
+    def _measure_reach(self) -> float:
+        """The share of the commands' travel that the hand follows before a stop or a range ends it."""
+        asked = np.abs(self.gains * self._hand.travel)
+        is_servo = (self.springs > 0) & (asked > 0)
+        shares = np.where(
+            is_servo, self.springs * np.abs(self._strokes) / np.where(asked, asked, 1), 1
+        )
+        if shares.min() < LEAST_REACH:
+            name = self._hand.actuator_names[shares.argmin()]
+            raise GraspCertError(
+                f"actuator {name!r} follows only {shares.min():.2%} of the way from `open` to `closed`; "
+                "check those against its ctrlrange and its joint's range"
+            )
+        return min(float(shares.min()), 1.0)
 
     def _start_open(self) -> None:
         self._data.qpos[:] = self._open

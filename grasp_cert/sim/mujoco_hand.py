@@ -1,12 +1,14 @@
 """A hand in a MuJoCo model that someone else owns and steps."""
 
+import math
 import warnings
 from collections.abc import Mapping
 
 import mujoco
 import numpy as np
 
-from grasp_cert.core.contacts import WORLD_FRAME
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.contacts import FINGER, PALM, SLIP, WORLD_FRAME
 from grasp_cert.core.observation import Observation
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.hand_state import SAME_FRAME
@@ -14,6 +16,12 @@ from grasp_cert.model.poses import body_pose, inverted
 from grasp_cert.model.scene_model import SceneModel, load_model, locate_parts
 from grasp_cert.model.solver import friction_corrections
 from grasp_cert.sim.contact_reader import ContactReader
+
+HAND_SIZE = 0.1  # m, by which a turn counts as a motion
+MOCAP_WARNING = (
+    "a mocap body has no velocity, so the hand slides past what it holds; "
+    "give the hand a free joint, and weld it to the mocap body"
+)
 
 
 class MujocoHand:
@@ -44,6 +52,8 @@ class MujocoHand:
         self._joint_addresses = model.jnt_qposadr[joints]
         self._palm = int(np.argmax(links == scenes_own.palm))
         self._palm_frame = scenes_own.palm_frame
+        self._mocap = int(model.body_mocapid[model.body_rootid[self._palm]])
+        self._last_place: tuple[float, Floats] | None = None
         for each in friction_corrections(model):
             if correct_solver:
                 each.apply(model)
@@ -56,9 +66,15 @@ class MujocoHand:
         data = self._data
         actuators = self._parts.actuators
         angles = data.qpos[self._joint_addresses].tolist()
+        contacts = self._reader.read(data, SAME_FRAME, WORLD_FRAME)
+        if self._mocap >= 0 and (speed := self._mocap_speed()):
+            is_hands = contacts.table[:, FINGER] >= PALM
+            contacts.table[is_hands, SLIP] += speed
+            if is_hands.any():
+                warnings.warn(MOCAP_WARNING, stacklevel=2)
         return Observation(
             time=data.time,
-            contacts=self._reader.read(data, SAME_FRAME, WORLD_FRAME),
+            contacts=contacts,
             joints=dict(zip(self._joint_names, angles, strict=True)),
             efforts=self._hand.by_name(data.actuator_force[actuators]),
             commands=self._hand.by_name(data.ctrl[actuators]),
@@ -70,6 +86,14 @@ class MujocoHand:
         """Set the controls of the named actuators, which must be the hand's."""
         actuators = self._parts.actuators
         self._data.ctrl[actuators] = self._hand.updated(self._data.ctrl[actuators], commands)
+
+    def _mocap_speed(self) -> float:
+        """How fast a hand on a mocap body moves past the object. Its friction cannot carry that along."""
+        data = self._data
+        place = np.r_[data.mocap_pos[self._mocap], HAND_SIZE * 2 * data.mocap_quat[self._mocap]]
+        then, before = self._last_place or (data.time, place)
+        self._last_place = (data.time, place)
+        return math.dist(place, before) / (data.time - then) if data.time > then else 0.0
 
 
 def _matching_bodies(theirs: SceneModel, ours: SceneModel) -> np.ndarray:

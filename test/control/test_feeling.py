@@ -103,3 +103,53 @@ def test_an_actuator_that_integrates_is_refused_by_name(tmp_path):
     (tmp_path / "hand.xml").write_text(integrating)
     with pytest.raises(GraspCertError, match="'grip' integrates"):
         Controller(scene)
+
+
+def variant(tmp_path, name, old, new):
+    """The scene that was drafted for one of HANDS, on a model that has changed since."""
+    scene = drafted(name, tmp_path)
+    assert old in HANDS[name]
+    (tmp_path / "hand.xml").write_text(HANDS[name].replace(old, new))
+    return scene
+
+
+def test_a_heavy_motor_jaw_with_friction_does_not_strike_past_the_limit(tmp_path):
+    scene = variant(tmp_path, "force", 'damping="30"', 'damping="2" frictionloss="3"')
+    result = attempt(scene.with_settings({"crush_force": 20}), 2)
+    assert (result.outcome, result.peak <= 1) == ("held", True), result
+
+
+def test_a_spring_that_no_safe_effort_overcomes_is_refused(tmp_path):
+    scene = variant(tmp_path, "force", 'damping="30"', 'damping="30" stiffness="400"')
+    with pytest.raises(GraspCertError, match="no steady command on actuator 'grip'"):
+        Controller(scene.with_settings({"crush_force": 10}))
+
+
+def test_commands_beyond_the_range_are_allowed_for_or_refused(tmp_path):
+    scene = variant(tmp_path, "sluggish", 'ctrlrange="0 0.04"', 'ctrlrange="0 0.01"')
+    bounds = [gate_for(scene).hand.actuators[0].stiffness]
+    (tmp_path / "hand.xml").write_text(HANDS["sluggish"])
+    assert bounds == pytest.approx([gate_for(scene).hand.actuators[0].stiffness], rel=0.01)
+    with pytest.raises(GraspCertError, match="'grip' follows only 1"):
+        gate_for(variant(tmp_path, "sluggish", 'ctrlrange="0 0.04"', 'ctrlrange="0 0.0004"'))
+
+
+def test_a_full_close_by_speed_stops_at_the_crush_limit(scene_of):
+    loop = Lockstep(scene_of("speed").with_settings({"crush_force": 10}), 0.01)
+    loop.controller.set_goal({"left": 1})
+    grips = []
+    loop.run(4.0, lambda: grips.append(grip_force(loop.contacts)))
+    assert 7 < max(grips) <= 10
+    assert loop.controller.state.outcome == "held"
+
+
+@pytest.mark.parametrize(("friction", "outcome"), [(6.0, "held"), (40.0, "missed")])
+def test_a_heavy_object_is_pushed_to_the_other_jaw_if_half_the_limit_will_do(
+    scene_of, friction, outcome
+):
+    loop = OwnLoop(scene_of("sluggish"), [0, 0.004, 0])
+    loop.model.dof_frictionloss[-6:] = friction
+    loop.model.dof_solimp[-6:, :2] = 0.9999
+    loop.run(6.0)
+    assert loop.controller.state.outcome == outcome
+    assert loop.controller.certificate.force_closure == (outcome == "held")

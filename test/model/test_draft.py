@@ -70,3 +70,14 @@ def test_what_cannot_be_guessed_is_named(tmp_path, old, new, words):
     (tmp_path / "odd.xml").write_text(HANDS["weak"].replace(old, new))
     with pytest.raises(GraspCertError, match=words):
         drafted(tmp_path / "odd.xml", tmp_path)
+
+
+def test_other_machines_and_bodies_do_not_confuse_it(tmp_path):
+    camera = (
+        '<body name="block" pos="0.2 0 0"><joint name="pan" damping="1"/><geom size="0.01"/></body>'
+    )
+    text = HANDS["weak"].replace("</worldbody>", f"{camera}</worldbody>")
+    (tmp_path / "both.xml").write_text(
+        text.replace("</actuator>", '<position name="pan" joint="pan"/></actuator>')
+    )
+    assert drafted(tmp_path / "both.xml", tmp_path).hand().actuator_names == ["grip"]

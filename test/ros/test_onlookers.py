@@ -57,7 +57,8 @@ def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_p
     assert last["load_method"] == "statics"
     assert float(scored["load_factor"]) == pytest.approx(float(last["load_factor"]), abs=0.01)
     for row in rows:
-        assert (float(row["margin"]), float(row["stored_energy"])) == live[float(row["time"])][:2]
+        scores = (float(row["margin"]), float(row["stored_energy"]))
+        assert scores == pytest.approx(live[float(row["time"])][:2], rel=0, abs=1e-9)
     # Where the work budget ran out, Q depends on which clouds came before.
     assert sum(
         abs(float(row["quality"]) - live[float(row["time"])][2]) < 1e-6 for row in rows

@@ -2,12 +2,21 @@
 
 from dataclasses import replace
 
+import mujoco
 import numpy as np
 import pytest
 from support.grasps import pinch
 from support.rigs import scene_with
 
-from grasp_cert import Certifier, Contacts, GraspCertError, Observation, load_scene
+from grasp_cert import (
+    Certifier,
+    Contacts,
+    Controller,
+    GraspCertError,
+    MujocoHand,
+    Observation,
+    load_scene,
+)
 from grasp_cert.core.contacts import FINGER, WORLD_FRAME
 from grasp_cert.model.scene_model import load_model
 from grasp_cert.sim.sensors import Sensors
@@ -86,3 +95,34 @@ def test_pressing_onto_a_table_is_no_load_but_pushing_at_a_wall_is():
     assert against([0, 0, 1], [0, 0, 3.9], (0, 0, -1.45)).load_factor < 0.01
     at_a_wall = against([0, -1, 0], [0, -2.8, 0], (0, 1.4, 0.3))
     assert (at_a_wall.verdict, at_a_wall.load_factor > 1) == ("tighten", True)
+
+
+def test_jaws_that_the_tables_friction_offsets_are_not_under_load():
+    hand = pinch(3)
+    hand.forces[1] *= 0.3
+    table = Contacts.from_arrays([[0, 0, 0]], [[0, 0, 1]], [[-2.1, 0, 8]], mu=0.5, finger=-2)
+    assert Certifier().update(hand).load_factor > 0.6
+    both = replace(hand, table=np.vstack([hand.table, table.table]))
+    assert Certifier().update(both).load_factor < 0.01
+
+
+def test_a_hand_on_a_mocap_body_is_seen_to_slide():
+    scene = load_scene("pinch")
+    spec = mujoco.MjSpec.from_file(str(scene.model))
+    spec.body("palm").mocap = True
+    model = spec.compile()
+    data = mujoco.MjData(model)
+    hand = MujocoHand(model, data, scene)
+    controller = Controller(scene)
+    controller.grasp()
+
+    def run(duration, speed):
+        for _ in range(round(duration / model.opt.timestep)):
+            data.mocap_pos[0, 2] += speed * model.opt.timestep
+            mujoco.mj_step(model, data)
+            hand.write(controller.step(hand.read()))
+        return controller.certificate.verdict
+
+    assert run(2.0, 0.0) == "certified"
+    with pytest.warns(UserWarning, match="weld it"):
+        assert run(0.1, 0.01) != "certified"

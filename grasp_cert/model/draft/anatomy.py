@@ -25,18 +25,19 @@ def find_hand(model: mujoco.MjModel) -> Anatomy:
     moved = set().union(*driven)
     if not moved:
         raise GraspCertError("the model has no actuator that drives a joint or a tendon")
-    below = {
-        body: [each for each in moved if body in ancestors(model, each)]
-        for body in range(model.nbody)
-    }
-    tips = [body for body in sorted(moved) if below[body] == [body]]
-    hand_tips = [tips[-1]]
-    for above in [*ancestors(model, tips[-1])[1:], 0]:
-        carried = [tip for tip in tips if above in (0, *ancestors(model, tip))]
-        if len(carried) > 1:
-            if _reach(model, above, carried) < LONGEST_FINGER:
-                hand_tips = carried
-            break
+    moved |= {int(body) for pair in _ties(model, False) if moved & set(pair) for body in pair}
+    carriers = {above for body in moved for above in ancestors(model, body)[1:]}
+    tips = sorted(moved - carriers)
+    hand_tips = tips[-1:]
+    for body in range(model.nbody):
+        carried = [tip for tip in tips if body in (0, *ancestors(model, tip))]
+        branches = len(carried) > 1 and common_ancestor(model, carried) == body
+        is_part = (
+            len(hand_tips) > 1
+            and model.body_weldid[common_ancestor(model, hand_tips)] == model.body_weldid[body] != 0
+        )
+        if branches and not is_part and _reach(model, body, carried) < LONGEST_FINGER:
+            hand_tips = carried
     palm = common_ancestor(model, model.body_parentid[hand_tips].tolist())
     roots = [
         body for body in _first_moving(model, palm) if _is_linked(model, body, moved, hand_tips)

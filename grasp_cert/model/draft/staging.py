@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from grasp_cert.core.arrays import Floats
 from grasp_cert.model.draft.stroke import LEVEL, Stroke
 
-BLOCK = "block"
-STAND = "block_stand"
-KEYFRAME = "open_hand"
+BLOCK = "sample_block"
+STAND = "sample_stand"
+KEYFRAME = "open_round_sample"
 STAND_BIT = 1 << 30  # of contype, so that the stand touches the block alone
 STAND_THICKNESS = 0.002  # m, half
 CLEARANCE = 0.001  # m from a fixed jaw

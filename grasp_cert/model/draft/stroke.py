@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.model.bodies import widest_gap
+from grasp_cert.model.bodies import put_within_stops, widest_gap
 from grasp_cert.model.draft.anatomy import Anatomy, sides
 from grasp_cert.model.draft.pinch import pinch_poses
 from grasp_cert.model.scene_model import SETTLING
@@ -103,7 +103,7 @@ def _settled(
     for joint in np.flatnonzero(model.jnt_type == mujoco.mjtJoint.mjJNT_FREE):  # these have fallen
         place = slice(model.jnt_qposadr[joint], model.jnt_qposadr[joint] + 7)
         data.qpos[place] = start.qpos[place]
-    mujoco.mj_kinematics(model, data)
+    put_within_stops(model, data)
     return data
 
 
