@@ -8,6 +8,8 @@ from support.unknown_objects import attempt, with_unknown_object
 
 from grasp_cert import Controller, GraspCertError, MujocoHand
 from grasp_cert.control.scene_gate import gate_for
+from grasp_cert.model.draft.staging import KEYFRAME
+from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force
 from grasp_cert.studies.lockstep import Lockstep
 from grasp_cert.studies.ramp import ramp
@@ -153,3 +155,24 @@ def test_a_heavy_object_is_pushed_to_the_other_jaw_if_half_the_limit_will_do(
     loop.run(6.0)
     assert loop.controller.state.outcome == outcome
     assert loop.controller.certificate.force_closure == (outcome == "held")
+
+
+def test_a_stiff_heavy_jaw_closes_slowly_enough_for_a_low_limit(scene_of):
+    scene = scene_of("single jaw").with_settings({"crush_force": 6}, {"grip_force": 1})
+    sim = Simulator(scene)
+    sim.model.geom_solref[:, 0] = 0.005
+    sim.command = sim.hand.commands(np.array([0.4]))
+    loop = Lockstep(sim, 0.02)
+    loop.run(0.2)
+    loop.controller.grasp()
+    grips = []
+    assert loop.run(10.0, lambda: grips.append(grip_force(loop.contacts)) or loop.is_done())
+    assert 0.8 < max(grips) <= 6
+
+
+def test_two_fingers_share_what_the_thumb_presses_with_and_the_object_stays(scene_of):
+    loop = OwnLoop(scene_of("jointed").with_settings(gate={"grip_force": 6}), [0, 0, 0])
+    loop.run(2.0)
+    assert loop.controller.state.outcome == "held"
+    start = loop.model.key(KEYFRAME).qpos[-7:-4]
+    assert np.linalg.norm((loop.data.qpos[-7:-4] - start)[:2]) < 0.0013
