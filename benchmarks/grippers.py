@@ -10,7 +10,7 @@ from support.unknown_objects import attempt
 from benchmarks.report import show
 
 MODELS = [Path(name) for name in os.environ.get("GRASP_CERT_BENCH_HANDS", "").split(":") if name]
-SEEDS = range(100, 120)
+SEEDS = range(200, 220)
 
 
 def row(source: Path | str) -> tuple[object, ...]:
