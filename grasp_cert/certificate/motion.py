@@ -67,7 +67,8 @@ class MotionGauge:
         self._prying.update(share, tick.dt)
         rate = self._prying.sure_rise(tuning.RATE_SIGMAS)
         coming = share + (tuning.TRAVEL_WARNING + tick.period) * rate
-        return Motion(travel, share, rate, coming, give.by_load * yielding, self._advances)
+        expected = tuning.PRYING_SPEEDS_UP * rate
+        return Motion(travel, share, expected, coming, give.by_load * yielding, self._advances)
 
     def _follow_joints(self, tick: Tick, hand: HandState) -> float:
         """Take each new reading of the joints. Returns what their speed adds to the load factor."""

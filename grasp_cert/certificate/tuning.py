@@ -38,6 +38,7 @@ NORMAL_CAP = 2.0  # times the present normal forces; wedging cannot be trusted f
 
 # Finger travel
 
+PRYING_SPEEDS_UP = 1.5  # times; prying accelerates over the gate's lookahead
 TRAVEL_WARNING = 0.015  # s ahead at which travel must still be under max_travel
 TRAVEL_HORIZON = 0.1  # s ahead at which load and travel are compared, to report the worse rate
 REST_SMOOTHING = 0.02  # s, against noise in the load that is compared with the one at rest
