@@ -84,11 +84,21 @@ def _gather(gathered: Floats, points: Points, min_force: float, blur: float) -> 
         at_most = 0.0
         for contact in range(first, count):
             at_most += normal_force(gathered[contact]) + gathered[contact, column.FORCE_ERROR]
-        if at_most < -tuning.PULL_TOLERANCE:
+        if at_most < -tuning.PULL_TOLERANCE and not (blur and _skin_presses(table, index)):
             return count, index
         if count > MAX_CONTACTS:
             return TOO_MANY, NO_ROW
     return count, NO_ROW
+
+
+@helper
+def _skin_presses(table: Floats, member: int) -> bool:
+    """Whether this taxel's link presses as a whole. Drag pulls on the far side of a curved skin."""
+    total = 0.0
+    for index in range(len(table)):
+        if table[index, column.LINK] == table[member, column.LINK]:
+            total += normal_force(table[index])
+    return total > 0
 
 
 @helper

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from support.skins import OPEN, TOUCHING, readings, skinned_pinch
+from support.skins import OPEN, TOUCHING, readings, skin_keys, skinned_pinch
 
-from grasp_cert import Certifier, GraspCertError, Observation
+from grasp_cert import Certifier, GraspCertError, Observation, load_scene
 from grasp_cert.control.controller import Controller
 from grasp_cert.sim.cheap_sensors import SkinSensors
 from grasp_cert.sim.taxels import TaxelSkin
@@ -111,3 +111,20 @@ def test_a_noisy_drifted_skin_all_over_a_hand_grasps_and_feels_the_true_forces(i
     true = [pressing[loop.contacts.table[:, 16] == finger].sum() for finger in (0, 1)]
     assert (loop.certificate.verdict, loop.controller.state.outcome) == ("certified", "held")
     assert np.mean(felt, axis=0) == pytest.approx(true, abs=0.5)
+
+
+def test_a_curved_skin_may_pull_on_one_side_while_it_presses_as_a_whole():
+    keys = skin_keys()
+    taxels = [
+        {"position": [0.01, 0, 0], "normal": [1, 0, 0]},
+        {"position": [0, 0, 0.01], "normal": [-0.6, 0, 0.8]},
+    ]
+    keys["skins"]["left"] = {"link": "thumb", "taxels": taxels, "x_axis": [0, 1, 0]}
+    certifier = Certifier(scene=load_scene(keys))
+
+    def reason(front, side):
+        skins = readings(4) | {"left": [0, 0, front, 0, 0, side]}
+        return certifier.observe(Observation(np.nan, joints=TOUCHING, skins=skins)).reason
+
+    assert "pulls" not in reason(4, -0.8)
+    assert "pulls" in reason(-4, -0.8)
