@@ -45,7 +45,6 @@ class Gate:
         self.request = Request(Task.FOLLOW, Outcome.REACHED, abandoned=True)
         self._move = Move(np.zeros(len(hand.actuators)), Action.IDLE, "no goal yet")
         self._repositioning = False
-        self._is_open = False
         self.start_from(hand.open)
 
     @property
@@ -70,6 +69,7 @@ class Gate:
         With `repeat_request` the last request starts again from there, even if it seemed done.
         """
         self._flexion = self.hand.flexion(commands)
+        self._is_open = bool(self._flexion.max() < OPEN)
         self._forecast.restart(self._flexion)
         if repeat_request and not self.request.abandoned:
             self._begin(self.request.again())

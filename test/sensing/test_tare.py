@@ -220,3 +220,9 @@ def test_a_tare_just_after_letting_go_leaves_the_grip_out():
     stream.run(0.2, lambda: pinch(0.2))
     stream.certifier.tare()
     assert stream.run(0.1, lambda: pinch(3.2))[-1].finger_forces[0] == pytest.approx(3, abs=0.05)
+
+
+def test_a_first_reading_that_looks_like_a_slipping_grip_does_not_close_an_open_hand():
+    controller = Controller(scene_with("pinch"))
+    first = controller.step(Observation(1.0, pinch(1, (0, 0, 0.5))))
+    assert first == {"thumb": 0.1, "index": 0.1}
