@@ -1,4 +1,4 @@
-"""a steady hold on cheap sensors, and the warnings on a rig that no rule was tuned on"""
+"""a steady hold on cheap sensors, and the warnings on the rig in GRASP_CERT_BENCH_SCENE"""
 
 import itertools
 import os

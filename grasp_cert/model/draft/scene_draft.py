@@ -48,11 +48,11 @@ def draft_scene(source: Path, out: Path) -> Draft:
         mujoco.mj_resetDataKeyframe(model, start, 0)
     hand = find_hand(model)
     stroke = find_stroke(model, hand, start)
-    if not _own_object(model, stroke) and level_wrist(model, hand, stroke, start):
+    if not _own_object(model, hand, stroke) and level_wrist(model, hand, stroke, start):
         stroke = find_stroke(model, hand, start)
     keys: dict[str, Any] = {"model": source, "fingers": _fingers(model, hand, stroke)}
     files = {}
-    if own := _own_object(model, stroke):
+    if own := _own_object(model, hand, stroke):
         keys["object"] = own
         if model.nkey and model.key(0).name:
             keys["keyframe"] = model.key(0).name
@@ -103,10 +103,10 @@ def _name(part: Any, kind: str) -> str:
     return part.name
 
 
-def _own_object(model: mujoco.MjModel, stroke: Stroke) -> str:
+def _own_object(model: mujoco.MjModel, hand: Anatomy, stroke: Stroke) -> str:
     """The name of a free body that lies between the open fingers, if there is one."""
     for body in model.jnt_bodyid[model.jnt_type == mujoco.mjtJoint.mjJNT_FREE]:
-        is_loose = not model.body_dofnum[(model.body_rootid == body)].sum() > 6 or model.nflex
+        is_loose = body != model.body_rootid[hand.palm]
         distance = np.linalg.norm(stroke.start.xipos[body] - stroke.ends.mean(axis=0))
         if is_loose and distance < stroke.opening / 2:
             return _name(model.body(body), "body")
@@ -121,7 +121,9 @@ def _forces(keys: dict[str, Any], stroke: Stroke) -> _Forces:
     left = np.where(drives.by_effort, 1 - drives.neutral, 1 - stroke.flexion)
     strongest = float(np.minimum(drives.stiffness * left, drives.strongest)[moves].min())
     share = PINCH_SHARE if len(hand.actuators) > len(hand.fingers) else GRIP_SHARE
-    friction = float((drives.stiffness * drives.trailing[:, 0])[moves].max())  # it blurs any less
+    friction = float(
+        (drives.stiffness * drives.trailing[:, 0])[moves].max()
+    )  # N that the drive loses
     grip = min(max(USUAL_GRIP, friction), share * strongest)
     crush = max(CRUSH * min(grip, USUAL_GRIP), LEAST_CRUSH * grip)
     tightest = min(crush, strongest)
