@@ -64,6 +64,7 @@ def _furthest_moved(
     linkage: Linkage, rest: Floats, survey: Survey, table: Floats, advances: Floats
 ) -> float:
     furthest = 0.0
+    firm = tuning.FIRM_FOR_TRAVEL * survey.totals[0].grip / survey.totals[0].contacts
     for finger in range(len(advances)):
         advances[finger] = 0.0
     for contact in range(survey.totals[0].contacts):
@@ -73,7 +74,7 @@ def _furthest_moved(
         then = out_of_frame(rest[link], into_frame(linkage.link_poses[link], now))
         moved = turned_back(linkage.cloud_pose, plus3(now, -1.0, then))
         finger = int(row[column.FINGER])
-        furthest = max(furthest, norm3(moved))
+        furthest = max(furthest, norm3(moved) * min(normal_force(row) / firm, 1.0))
         if finger >= 0:
             share = normal_force(row) / survey.finger_forces[finger]
             advances[finger] += share * dot3(moved, vector_at(row, column.NORMAL))

@@ -44,6 +44,9 @@ TRAVEL_HORIZON = 0.1  # s ahead at which load and travel are compared, to report
 REST_SMOOTHING = 0.02  # s, against noise in the load that is compared with the one at rest
 SAME_LOAD = 0.06  # share of the grip within which the load counts as back at its resting value
 FORGETTING = 0.5  # s over which a shift that outlasts its load becomes the new rest position
+FIRM_FOR_TRAVEL = (
+    0.5  # share of the mean normal force; tightening shifts a lighter contact harmlessly
+)
 
 # A grasp that yields. The horizons were fitted together, on the trials' tuning seeds.
 
