@@ -35,6 +35,8 @@ def test_the_reference_lists_exactly_the_topics_and_services(graph):
     documented -= {
         ("fingertips/NAME/wrench", "geometry_msgs/WrenchStamped"),
         ("/diagnostics", "diagnostic_msgs/DiagnosticArray"),
+        ("skins/NAME", "std_msgs/Float32MultiArray"),  # test_skin.py has these two
+        ("skin_contacts", "sensor_msgs/PointCloud2"),
     }
 
     optional = ("tf", "gripper_cmd", "parallel/")  # where their packages are installed
