@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import socket
 import sys
@@ -57,8 +58,10 @@ def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_p
     assert last["load_method"] == "statics"
     assert float(scored["load_factor"]) == pytest.approx(float(last["load_factor"]), abs=0.01)
     for row in rows:
-        scores = (float(row["margin"]), float(row["stored_energy"]))
-        assert scores == pytest.approx(live[float(row["time"])][:2], rel=0, abs=1e-9)
+        margin, energy, _ = live[float(row["time"])]
+        assert float(row["margin"]) == margin
+        if int(row["contacts"]):  # otherwise it comes from whichever joint angles arrived last
+            assert float(row["stored_energy"]) == energy
     # Where the work budget ran out, Q depends on which clouds came before.
     assert sum(
         abs(float(row["quality"]) - live[float(row["time"])][2]) < 1e-6 for row in rows
@@ -123,7 +126,12 @@ def test_the_page_pulls_the_object_shows_the_grip_rise_and_stops(graph):
         page.goto(f"http://127.0.0.1:{port}/?fixedDpr=0.25")  # fewer pixels to draw on the CPU
 
         def grip():
-            return float(page.locator("#status").get_by_text("Grip ").first.inner_text().split()[1])
+            return float(
+                page.locator("#status")
+                .get_by_text(re.compile(r"^\s*Grip\s+\d"))
+                .first.inner_text()
+                .split()[1]
+            )
 
         def pull(newtons):
             box = (
