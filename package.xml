@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>grasp_cert</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A grasp controller gated by a friction, energy and force-closure certificate</description>
   <maintainer email="maintainers@users.noreply.graspcert.example">grasp_cert maintainers</maintainer>
   <license>Apache-2.0</license>

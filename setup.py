@@ -42,7 +42,7 @@ def shared_files() -> list[tuple[str, list[str]]]:
 
 setup(
     name="grasp_cert",
-    version="0.1.0",
+    version="0.2.0",
     description="A ROS 2 grasp controller gated by a friction, energy and force-closure certificate",
     license="Apache-2.0",
     python_requires=">=3.10",

@@ -11,31 +11,38 @@ from grasp_cert.core.errors import GraspCertError
 if TYPE_CHECKING:
     from grasp_cert.certificate.certifier import Certifier
     from grasp_cert.control.controller import Controller
-    from grasp_cert.core.certificate import Certificate, Verdict
+    from grasp_cert.core.certificate import Certificate, Limit, Verdict
     from grasp_cert.core.certificate_settings import CertificateSettings
     from grasp_cert.core.contacts import Contacts
+    from grasp_cert.core.gate_state import GateState, Outcome
     from grasp_cert.core.observation import Observation
     from grasp_cert.design.batch import grasp_quality
     from grasp_cert.design.check import GraspReport, check_grasp
-    from grasp_cert.files.scene import load_scene
+    from grasp_cert.files.hand_file import load_hand
+    from grasp_cert.files.scene import Scene, load_scene
     from grasp_cert.sim.mujoco_hand import MujocoHand
     from grasp_cert.wrench.quality import ferrari_canny
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Certificate",
     "CertificateSettings",
     "Certifier",
     "Contacts",
     "Controller",
+    "GateState",
     "GraspCertError",
     "GraspReport",
+    "Limit",
     "MujocoHand",
     "Observation",
+    "Outcome",
+    "Scene",
     "Verdict",
     "check_grasp",
     "ferrari_canny",
     "grasp_quality",
+    "load_hand",
     "load_scene",
 ]
 
@@ -46,13 +53,18 @@ _HOMES = {
     "Certifier": "certificate.certifier",
     "Contacts": "core.contacts",
     "Controller": "control.controller",
+    "GateState": "core.gate_state",
     "GraspReport": "design.check",
+    "Limit": "core.certificate",
     "MujocoHand": "sim.mujoco_hand",
     "Observation": "core.observation",
+    "Outcome": "core.gate_state",
+    "Scene": "files.scene",
     "Verdict": "core.certificate",
     "check_grasp": "design.check",
     "ferrari_canny": "wrench.quality",
     "grasp_quality": "design.batch",
+    "load_hand": "files.hand_file",
     "load_scene": "files.scene",
 }
 

@@ -9,16 +9,20 @@ from grasp_cert.bags.reader import Bag, description
 from grasp_cert.bags.second_core import SecondCore
 from grasp_cert.bags.writer import SETTINGS_TOPIC, TEXT
 from grasp_cert.certificate.certifier import Certifier
+from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.errors import GraspCertError, unknown_name
 from grasp_cert.core.gate_state import GateState
 from grasp_cert.core.observation import Observation
+from grasp_cert.files.hand_file import HandConfig, current_sensing, load_description, load_hand
 from grasp_cert.files.scene import Scene, load_scene
 from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import seconds
 from grasp_cert.wire.observer import SKIN_PREFIX, Observer
 
+EFFORTS = "servo_efforts"
+JOINTS = "sensor_msgs/msg/JointState"
 HAND_TOPICS = ("joint_states", "tendon_state", "object_pose", "tf", "tf_static")
 Input = Observation | str | CertificateSettings  # text says what is wrong with a reading
 
@@ -59,7 +63,22 @@ def contacts_topic(bag: Bag, wanted: str) -> str:
             f"several topics could hold the contacts; pass --topic with one of: {', '.join(matches)}"
         )
     if not bag.counts.get(matches[0]):
-        raise GraspCertError(f"the bag holds no message on {matches[0]}")
+        has_efforts = any(count and name.endswith(EFFORTS) for name, count in bag.counts.items())
+        advice = f"; to score its {EFFORTS}, pass the hand file as --scene" if has_efforts else ""
+        raise GraspCertError(f"the bag holds no message on {matches[0]}{advice}")
+    return matches[0]
+
+
+def efforts_topic(bag: Bag, wanted: str) -> str:
+    """The named topic, or else the only `servo_efforts` in any namespace."""
+    ending = "/" + (wanted.lstrip("/") or EFFORTS)
+    held = [name for name, kind in bag.types.items() if kind == JOINTS and bag.counts.get(name)]
+    matches = [ending] if ending in held else [name for name in held if f"/{name}".endswith(ending)]
+    if len(matches) != 1:
+        raise GraspCertError(
+            f"a hand that feels by current needs one topic {ending[1:]}; "
+            f"pass --topic with one of: {', '.join(held) or '(none)'}"
+        )
     return matches[0]
 
 
@@ -72,19 +91,25 @@ class Scoring(NamedTuple):
 def score_bag(
     bag: Bag, topic: str, scene: str, changes: Mapping[str, Any], joints: bool
 ) -> Scoring:
-    """A score for each cloud, or each set of the skins' readings unless a `topic` is named.
+    """A score for each cloud, each set of the servos' efforts, or each set of the skins' readings.
 
-    Without `scene`, the bag's own record of its settings applies.
+    `scene` may be a hand file. Without it, the bag's own record of its settings applies.
     """
     recorded = {} if scene else bag.recorded_with(_namespace_of(bag, topic))
-    source = scene or (joints and (recorded.get("scene_keys") or recorded.get("scene")))
-    loaded = load_scene(source) if source else None
-    defaults = loaded.certificate_settings() if loaded else CertificateSettings()
+    described = load_description(scene) if scene else _as_recorded(recorded, joints)
+    pipeline = Pipeline(described) if described else None
+    defaults = pipeline.scene.certificate_settings() if pipeline else CertificateSettings()
     settings = defaults.updated(recorded.get("certificate", {}) | dict(changes))
-    hand = loaded if joints else None
+    by_current = current_sensing(described) is not None
+    joints = joints and recorded.get("joints", True) and not by_current
+    hand = pipeline.scene if pipeline and joints else None
     skins = _skin_topics(bag, hand) if hand and not topic else {}
-    topics = list(skins) or [contacts_topic(bag, topic)]
-    certifying = SecondCore(lambda: _scorer(settings, hand))
+    topics = list(skins) or [
+        efforts_topic(bag, topic) if by_current else contacts_topic(bag, topic)
+    ]
+    certifying = SecondCore(
+        lambda: _scorer(pipeline.certifier(settings, joints) if pipeline else Certifier(settings))
+    )
 
     def later_settings(text: str) -> CertificateSettings | None:
         later = {} if scene else description(text).get("certificate")
@@ -95,6 +120,14 @@ def score_bag(
     return Scoring(
         ", ".join(topics), expected, map(Score._make, filter(None, certifying.starmap(inputs)))
     )
+
+
+def _as_recorded(recorded: Mapping[str, Any], joints: bool) -> Scene | HandConfig | None:
+    """The hand or the scene that a bag names. Without `joints`, a scene adds nothing to its settings."""
+    source = recorded.get("scene_keys") or recorded.get("scene")
+    if recorded.get("hand_keys"):
+        return load_hand(recorded["hand_keys"])
+    return load_scene(source) if source and joints else None
 
 
 def _namespace_of(bag: Bag, topic: str) -> str:
@@ -122,8 +155,7 @@ def _skin_topics(bag: Bag, scene: Scene) -> dict[str, str]:
     return {topics[0]: name for name, topics in found.items()}
 
 
-def _scorer(settings: CertificateSettings, scene: Scene | None) -> Callable[..., tuple[Any, ...]]:
-    certifier = Certifier(settings, scene)
+def _scorer(certifier: Certifier) -> Callable[..., tuple[Any, ...]]:
     columns_of = attrgetter(*Score._fields[1:-1])
 
     def score(time: float, seen: Input, gate: GateState | None) -> tuple[Any, ...]:
@@ -151,7 +183,7 @@ def _inputs(
     observer = Observer(list(skins.values()), hand)
     listeners = {
         f"{namespace}/{name}": getattr(observer, f"on_{name}")
-        for name in ("gripper_state", *(HAND_TOPICS if hand else ()))
+        for name in ("gripper_state", "sensor_counts", *(HAND_TOPICS if hand else ()))
     }
     if hand:  # tf is usually global
         listeners |= {"/tf": observer.on_tf, "/tf_static": observer.on_tf_static}
@@ -168,6 +200,9 @@ def _inputs(
                 message = decode(data, bag.types[source])
                 if observation := observer.on_skin(skins[source], message, time):
                     yield time, observation, observer.gate
+            elif bag.types[source] == JOINTS:
+                observation = observer.on_servo_efforts(decode(data, JOINTS), time)
+                yield observation.time, observation, observer.gate
             else:
                 cloud = decode(data, CLOUD)
                 time = seconds(cloud.header) or time

@@ -80,8 +80,12 @@ class Recording:
             for name, kind in topics.items()
         }
 
-    def describe(self, scene: str, keys: Any, settings: dict[str, Any], nanoseconds: int) -> None:
+    def describe(
+        self, scene: str, more: dict[str, Any], settings: dict[str, Any], nanoseconds: int
+    ) -> None:
         """What scoring needs in order to give the live numbers again, from this time on.
+
+        `more` is what is too long for metadata.yaml, such as the keys of the scene and of the hand.
 
         It is a message, so that it outlives the loss of metadata.yaml and of the file's end.
         """
@@ -89,7 +93,7 @@ class Recording:
         if not self._has_settings:
             self._writer.set_custom_data(CUSTOM_KEY, json.dumps(description))
         self._has_settings |= bool(settings)
-        text = self._store.types[TEXT](json.dumps(description | {"scene_keys": keys}))
+        text = self._store.types[TEXT](json.dumps(description | more))
         self.write(self._settings_topic, nanoseconds, bytes(self._store.serialize_cdr(text, TEXT)))
 
     def write(self, topic: str, nanoseconds: int, data: bytes) -> None:

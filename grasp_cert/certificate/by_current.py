@@ -14,7 +14,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from grasp_cert.certificate.steadier import Steadier
 from grasp_cert.certificate.verdict import UNTOUCHED, Judgement, past_a_limit
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import (
@@ -24,69 +23,66 @@ from grasp_cert.core.certificate import (
     LoadMethod,
     Unobserved,
     Verdict,
-    unknown,
 )
 from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.clock import SteadyClock
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.gate_state import GateState, Outcome
 from grasp_cert.core.hand import ROUNDING
+from grasp_cert.core.observation import NO_CONTACTS, Observation
 from grasp_cert.files.hand_file import HandConfig
 from grasp_cert.sensing.tendons import Tendons
 from grasp_cert.sensing.touch import Feel, Touch
 
-BASIS = "current"
 UNSEEN = (Unobserved.SHEAR, Unobserved.FRICTION, Unobserved.CONTACTS, Unobserved.TRANSMISSION)
 LARGEST_FACTOR = 10.0  # the load factor of a hand that holds nothing firmly
 
 
-class CurrentCertifier:
-    """Certifies a hand with `contacts: current`. The `settings` may be replaced at any time."""
+class ByCurrent:
+    """For a hand with `contacts: current`. Call `configure` before the first reading."""
 
-    def __init__(self, config: HandConfig, settings: CertificateSettings | None = None) -> None:
-        scene = config.load_scene()
-        self._hand = scene.hand()
+    basis = "current"
+    contacts = NO_CONTACTS
+
+    def __init__(self, config: HandConfig) -> None:
+        self._hand = config.load_scene().hand()
         self._sensors = config.sensors
         self._tendons = Tendons(config, self._hand)
-        self._touch = Touch(self._tendons)
-        self._time = np.nan
-        self.settings = settings or scene.certificate_settings()
+        self.restart()
 
-    @property
-    def settings(self) -> CertificateSettings:
-        return self._settings
-
-    @settings.setter
-    def settings(self, settings: CertificateSettings) -> None:
+    def configure(self, settings: CertificateSettings) -> None:
         self._settings = settings
-        self._steadier = Steadier(settings)
 
-    def update(
-        self,
-        commands: Mapping[str, float],
-        efforts: Mapping[str, float],
-        time: float,
-        counts: Mapping[str, float] | None = None,
-    ) -> Certificate:
-        """The certificate for each actuator's command in force and its share of the stall current.
+    def restart(self) -> None:
+        self._touch = Touch(self._tendons)
+        self._clock = SteadyClock()
 
-        `counts` are the readings of any force resistors, by finger.
-        """
+    def forget_grasp(self) -> None:
+        """Where each finger met the object is kept, because no later reading could tell it again."""
+
+    def certify(
+        self, observation: Observation, gate: GateState | None
+    ) -> tuple[Certificate, float]:
+        """The certificate of this reading alone, and the time since the last reading."""
         hand = self._hand
-        dt = time - self._time
-        self._time = time
-        try:
-            if missing := [name for name in hand.actuator_names if name not in efforts]:
-                raise GraspCertError(f"no current is read from {', '.join(missing)}")
-            flexion = hand.flexion(hand.updated(hand.open, commands))
-            shares = np.array([efforts[name] for name in hand.actuator_names])
-            feel = self._touch.feel(flexion, shares, time)
-            numbers = self._numbers(feel, self._tip_forces(counts or {}))
-        except GraspCertError as error:
-            return self.unknown(str(error))
+        efforts = observation.efforts or {}
+        time = self._clock.advance(observation.time)
+        if missing := [name for name in hand.actuator_names if name not in efforts]:
+            raise GraspCertError(f"no current is read from {', '.join(missing)}")
+        flexion = hand.reported_flexion(observation.commands)
+        if flexion is None:
+            raise GraspCertError("the currents come without each servo's command in force")
+        shares = np.array([efforts[name] for name in hand.actuator_names], float)
+        was_held = gate is not None and gate.outcome is Outcome.HELD
+        feel = self._touch.feel(flexion, shares, time, was_held)
+        numbers = self._numbers(feel, self._tip_forces(observation.sensor_counts or {}))
         judgement = past_a_limit(numbers, self._settings) or self._judge(numbers, feel, flexion)
-        return self._steadier.steady(replace(numbers, **judgement._asdict()), dt)
+        return replace(numbers, **judgement._asdict()), self._clock.period
 
-    def unknown(self, reason: str) -> Certificate:
-        return unknown(reason, BASIS)
+    def tare(self, gate: GateState | None) -> None:
+        raise GraspCertError(
+            "current is zeroed by its baseline; run `grasp-cert calibrate --no-servos`"
+        )
 
     def _tip_forces(self, counts: Mapping[str, float]) -> Floats:
         """The most that each finger's force resistor may be feeling, in N."""
@@ -106,7 +102,7 @@ class CurrentCertifier:
         tendons = self._tendons
         is_pulling = feel.remembered > tendons.touch
         most = (1 + settings.tension_error) * (feel.remembered + tendons.hidden) * is_pulling
-        least = (1 - settings.tension_error) * feel.smoothed[feel.on_object].sum()
+        least = (1 - settings.tension_error) * feel.smoothed[feel.vouched_for].sum()
         mu = settings.mu * (1 - settings.mu_uncertainty)
         capacity = settings.hold_per_tension * mu * least
         # A finger may also bear what the others press with, so each loaded one gets the same bound.
@@ -116,7 +112,7 @@ class CurrentCertifier:
         return Certificate(
             verdict=Verdict.UNKNOWN,
             reason="",
-            basis=BASIS,
+            basis=self.basis,
             # No more can be stored than the tendons have wound in under tension.
             stored_energy=float(most @ np.maximum(feel.pressed, stretch)) / 2,
             tendon_energy=float(most @ stretch) / 2,
@@ -155,6 +151,11 @@ class CurrentCertifier:
         growth = numbers.load_factor / (1 - settings.reserve)
         if growth <= 1:
             return Judgement(Verdict.CERTIFIED, Limit.NONE, f"the tensions hold {load}")
+        if (feel.on_object != feel.vouched_for).any():
+            reason = (
+                "this hold was not seen to form, so it is not known which fingers are on the object"
+            )
+            return Judgement(Verdict.CHANGE_GRASP, Limit.CLOSURE, reason)
         can_close = flexion < self._tendons.furthest - ROUNDING
         most = np.where(can_close, self._tendons.sustained_tension(flexion), feel.smoothed)
         sustained = most[feel.on_object].sum()

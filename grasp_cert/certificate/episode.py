@@ -1,7 +1,9 @@
 """One grasp followed in time: each cloud passes through the gauges, and their numbers are judged."""
 
+import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
 import numpy as np
@@ -45,6 +47,21 @@ class Episode:
         self._finger_forces = gauges["tick"]["survey"]["finger_forces"][0]
         self._advances = gauges["load"]["motion"]["links"]["advances"][0]
         self._work = SqueezeWork(settings, len(self._fingers), gauges)
+
+    @contextmanager
+    def learning_nothing(self) -> Iterator[None]:
+        """Readings that are certified inside this teach nothing of friction, trends or damage.
+
+        The books of energy do take them, because those may never read low.
+        """
+        saved = {name: self._gauges[name].copy() for name in ("friction", "load")}
+        rest_poses, watch = self._rest_poses.copy(), copy.deepcopy(self._work.watch)
+        try:
+            yield
+        finally:
+            for name, record in saved.items():
+                self._gauges[name] = record
+            self._rest_poses, self._work.watch = rest_poses, watch
 
     def certify(self, sensed: Sensed, gate: GateState | None) -> Certificate:
         """The certificate of this reading alone."""

@@ -30,7 +30,10 @@ def score(
     scene: Annotated[
         str,
         typer.Option(
-            metavar="NAME|FILE", help="Limits and hand model, in place of those recorded."
+            "--scene",
+            "--config",
+            metavar="NAME|FILE",
+            help="A scene or a hand file, in place of the one recorded.",
         ),
     ] = "",
     changes: Annotated[

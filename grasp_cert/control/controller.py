@@ -1,66 +1,71 @@
 """The whole controller as one object, for a loop of your own."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
-from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.control.closers import FeelingCloser
-from grasp_cert.control.scene_gate import gate_for
-from grasp_cert.core.certificate import Certificate
-from grasp_cert.core.errors import GraspCertError, require
+from grasp_cert.control.pipeline import Pipeline
+from grasp_cert.control.states import Motion
+from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.clock import SteadyClock
+from grasp_cert.core.errors import GraspCertError, doubt, require
 from grasp_cert.core.gate_state import GateState
+from grasp_cert.core.hand import OPEN
 from grasp_cert.core.observation import Observation
-from grasp_cert.files.scene import Scene, require_scene
+from grasp_cert.files.hand_file import HandConfig
+from grasp_cert.files.scene import Scene
 
 
 class Controller:
     """Observations in, actuator commands out: the certifier and the gate that the nodes run.
 
-    The scene gives the hand, its limits and its settings. A request takes effect over the steps
-    that follow it, and `state.outcome` tells how it ended.
+    The scene, or a hand file from `load_hand` in its place, gives the hand, its limits and its
+    settings. A request takes effect over the steps that follow it, and `state.outcome` tells how it
+    ended.
     """
 
-    def __init__(self, scene: Scene) -> None:
-        require_scene(scene)
-        self._certifier = Certifier(scene=scene)
-        self._gate = gate_for(scene)
-        closer = self._gate.closer
-        self._round_trip = None
-        if isinstance(closer, FeelingCloser) and "latency" not in scene.gate:
-            self._round_trip = closer.round_trip
-        self._commands: dict[str, float] = {}  # the last ones given; none before the first step
-        self._time = math.nan
-        self._clock_jumps = 0.0  # s added to the observations' times, so that they never go back
+    def __init__(self, scene: Scene | HandConfig) -> None:
+        self._pipeline = Pipeline(scene)
+        self._certifier = self._pipeline.certifier()
+        self.reset()
+        if conflict := self._gate.policy.conflict(self._gate.settings, self._certifier.settings):
+            doubt(conflict)
 
     @property
     def certificate(self) -> Certificate:
         """That of the last observation."""
-        return self._gate.certificate
+        return self._certificate
 
     @property
     def state(self) -> GateState:
         """What the gate is doing (`action`), why (`reason`), and the last request's `outcome`."""
         return self._gate.state
 
+    def reset(self) -> None:
+        """Be as new for the next episode, without loading or rehearsing anything again.
+
+        The request, a stop, the grasp and the sensors' zeros are all forgotten.
+        """
+        self._certifier.restart()
+        self._gate = self._pipeline.gate()
+        self._certificate = self._gate.certificate
+        self._clock = SteadyClock()
+        self._commands: dict[str, float] = {}  # the last ones given; none before the first step
+
     def step(self, observation: Observation) -> dict[str, float]:
         """Certify the observation, and return the next command for each actuator by name."""
         require("observation", observation, Observation, "an Observation")
-        dt = observation.time - self._time
-        now = self._steady_time(observation.time)
-        if self._round_trip and dt > 0:
-            self._round_trip.measure(observation.commands, now, dt)
+        gate = self._gate
+        time = self._clock.advance(observation.time)
+        in_force = gate.hand.reported_flexion(observation.commands)
         if observation.commands is None and self._commands:
             observation = replace(observation, commands=self._commands)
-        certificate = self._certify(observation)
+        self._certificate = certificate = self._certify(observation)
         if not self._commands:
-            self._take_over(observation.commands or {}, certificate)
-        self._gate.observe(certificate, now)
-        self._commands = self._gate.hand.by_name(self._gate.step(now))
-        if self._round_trip:
-            self._round_trip.sent(self._commands, now)
+            self._take_over(observation.commands, certificate)
+        elif in_force is not None and certificate.verdict is not Verdict.UNKNOWN:
+            gate.sent.note_echo(in_force, time, self._clock.period)
+        gate.observe(certificate, time)
+        self._commands = gate.hand.by_name(gate.step(time))
         return dict(self._commands)
 
     def grasp(self) -> None:
@@ -90,21 +95,20 @@ class Controller:
     def _certify(self, observation: Observation) -> Certificate:
         return self._certifier.observe(observation, self._gate.state)
 
-    def _steady_time(self, time: float) -> float:
-        if not math.isfinite(time):
-            raise GraspCertError(f"an observation's time must be a number of seconds, not {time}")
-        if time < self._time:
-            self._clock_jumps += self._time - time
-        self._time = time
-        return time + self._clock_jumps
-
-    def _take_over(self, commands: Mapping[str, float], certificate: Certificate) -> None:
+    def _take_over(self, commands: Mapping[str, float] | None, certificate: Certificate) -> None:
         """Start from the commands in force, or from open if nobody has set them.
 
         Commands that were never set read zero, which may mean a closed hand.
         """
         hand = self._gate.hand
-        found = [commands.get(name, math.nan) for name in hand.actuator_names]
-        is_usable = all(each.reaches(at) for each, at in zip(hand.actuators, found, strict=True))
-        if is_usable and (any(found) or certificate.grip_force > 0):
-            self._gate.start_from(np.array(found), repeat_request=True)
+        found = hand.reported_flexion(commands)
+        # Sensors that have not been zeroed can look like a poor grip, so that needs the joints' word.
+        is_closed = certificate.force_closure and max(certificate.free_flexions, default=0) > OPEN
+        is_gripping = is_closed or certificate.verdict is Verdict.CERTIFIED
+        if commands and found is not None and (any(commands.values()) or is_gripping):
+            self._gate.start_from(hand.commands(found), repeat_request=True)
+        elif is_gripping and self._gate.motion is not Motion.RELEASING:
+            raise GraspCertError(
+                "the hand holds something, and starting from open would drop it; give each "
+                "actuator's command in force in the first observation, or call release first"
+            )

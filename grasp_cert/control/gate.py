@@ -6,324 +6,332 @@ from dataclasses import replace
 
 import numpy as np
 
-from grasp_cert.control import damage, moves, tuning
-from grasp_cert.control.closers import Closer, FeelingCloser
-from grasp_cert.control.few import largest, size
-from grasp_cert.control.forecast import Forecast
-from grasp_cert.control.hold import VANISHED, Hold
-from grasp_cert.control.moves import Move, Situation
-from grasp_cert.control.request import EventTimes, Request, Task
-from grasp_cert.control.unopposed import why_unopposed
-from grasp_cert.core.arrays import Floats
+from grasp_cert.control import motions, tuning
+from grasp_cert.control.closing.policy import ClosingPolicy
+from grasp_cert.control.grip_evidence import GripEstimate
+from grasp_cert.control.grip_regulator import keeping_the_reserve
+from grasp_cert.control.limits import blind_fingers, damage
+from grasp_cert.control.link.latency import CommandLog
+from grasp_cert.control.motions import Move, Situation
+from grasp_cert.control.request import Request
+from grasp_cert.control.states import (
+    HOLDING,
+    NEXT_MOTION,
+    UNDER_WAY,
+    Event,
+    Evidence,
+    Grip,
+    Motion,
+    outcome_of,
+)
+from grasp_cert.core.arrays import Floats, largest, size, smallest
 from grasp_cert.core.certificate import Certificate, Verdict, as_simulated, unknown
-from grasp_cert.core.drives import Drives
-from grasp_cert.core.errors import GraspCertError, require_numbers_by_name, unknown_name
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.filters import SpikeWatch
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.core.gate_state import Action, GateState, Outcome
 from grasp_cert.core.hand import OPEN, Hand
 
 FROZEN = "frozen until resume"
+HELD_BACK = (Action.LIMITED, Action.HOLDING)
+UNEXPLAINED = {
+    Grip.UNKNOWN: "it is not yet known whether the hand holds anything",
+    Grip.IN_DOUBT: (
+        "the contacts vanished with no sign that the object has gone; "
+        "is a sensor cut off, or is a second publisher sending empty clouds?"
+    ),
+}
 
 
 class Gate:
-    """Turns goals and certificates into actuator commands. It is handed the time, in seconds."""
+    """Turns requests and certificates into actuator commands. It is handed the time, in seconds."""
 
-    def __init__(self, hand: Hand, settings: GateSettings, drives: Drives | None = None) -> None:
-        """With `drives`, it feels its way instead of trusting a stated stiffness."""
-        self.hand = hand
-        self.settings = settings
-        self.stopped = False
+    def __init__(self, hand: Hand, settings: GateSettings, policy: ClosingPolicy) -> None:
+        self.hand, self.settings, self.policy = hand, settings, policy
         self.certificate = unknown("no certificate has arrived")
-        self._forecast = Forecast(hand)
-        forecast = self._forecast
-        self.closer = (
-            FeelingCloser(forecast, hand.fingers, drives)
-            if drives
-            else Closer(forecast, hand.fingers)
-        )
-        self._hold = Hold()
-        self._last = EventTimes()
-        self.request = Request(Task.FOLLOW, Outcome.REACHED, abandoned=True)
+        self.motion = Motion.RESTING
+        self.grip = GripEstimate(policy)
+        self.request = Request(Event.GOAL, if_empty=Outcome.REACHED, abandoned=True)
+        self.advice = ""  # about settings that do not suit this hand or this loop
         self._move = Move(np.zeros(len(hand.actuators)), Action.IDLE, "no goal yet")
-        self._repositioning = False
+        self._spikes = SpikeWatch()
+        self._fault = self.certificate.reason  # why the last certificate cannot be used
+        self._repositioning = self._follows_goal = False
+        # When each thing last happened. A reading is fresh unless it repeats the last one's forces.
+        self._certified_at = self._fresh_at = self._stepped_at = self._moved_at = -math.inf
+        self._eased_at = self._repositioned_at = self._closed_at = -math.inf
         self.start_from(hand.open)
 
     @property
     def state(self) -> GateState:
-        move = self._move
-        outcome = self.request.outcome
-        return GateState(move.action, move.reason, self._repositioning, outcome, self._is_open)
+        reason = f"{self._move.reason}; {self.advice}" if self.advice else self._move.reason
+        outcome = outcome_of(self.motion, self.grip.state, self.request.if_empty)
+        is_open = largest(self.flexion) < OPEN and not (self._repositioning or self._holds)
+        return GateState(self._move.action, reason, self._repositioning, outcome, is_open)
 
     @property
-    def flexion(self) -> Floats:
-        """As last commanded, for each actuator."""
-        return self._flexion
+    def stopped(self) -> bool:
+        return self.motion is Motion.STOPPED
 
     @property
     def busy(self) -> bool:
         """Whether a `grasp` or a `release` is under way."""
-        return self._task is not Task.FOLLOW
+        return self.motion in UNDER_WAY and self.request.kind is not Event.GOAL
 
     def start_from(self, commands: Floats, repeat_request: bool = False) -> None:
         """Take over a hand that is at rest at these commands.
 
         With `repeat_request` the last request starts again from there, even if it seemed done.
         """
-        self._flexion = self.hand.flexion(commands)
-        self._is_open = largest(self._flexion) < OPEN
-        self._forecast.restart(self._flexion)
-        if repeat_request and not self.request.abandoned:
-            self._begin(self.request.again())
-        else:
+        self.flexion = self._gripped_at = self._rest_goal = self.hand.flexion(commands)
+        self.sent = CommandLog(self.flexion)
+        self._take(Evidence.TAKEN_OVER)
+        last = self.request
+        if not repeat_request or last.abandoned:
             self.abandon()
+        elif last.kind is Event.GRASP:
+            self.grasp(last.reach, last.most_force)
+        else:
+            self._begin(Request(last.kind), self._goal)
 
     def set_goal(self, flexions: Mapping[str, float]) -> None:
         """Wanted flexion by finger name. Fingers that share an actuator take their mean."""
-        require_numbers_by_name("a goal", flexions)
-        for name, flexion in flexions.items():
-            if name not in self.hand.fingers:
-                raise unknown_name("finger", name, self.hand.fingers)
-            if not 0 <= flexion <= 1:
-                raise GraspCertError(f"flexion of {name} must be from 0 to 1, not {flexion}")
-        self._refuse_if_stopped()
-        if self.busy:
-            self._goal = self._flexion.copy()
-        self._begin(Request(Task.FOLLOW))
-        for index, actuator in enumerate(self.hand.actuators):
-            names = [self.hand.fingers[finger] for finger in actuator.fingers]
-            if wanted := [flexions[name] for name in names if name in flexions]:
-                self._goal[index] = sum(wanted) / len(wanted)
+        goal = self.hand.goal(flexions, self.flexion if self.busy else self._goal)
+        self._begin(Request(Event.GOAL), goal)
 
     def grasp(self, reach: float = 1.0, most_force: float = math.inf) -> None:
         """Close each finger until it presses with the grip force, or up to the flexion `reach`."""
-        self._refuse_if_stopped()
-        is_firmer = self.closer.would_loosen(self.certificate.grip_force, self.settings.grip_force)
-        if is_firmer and self._hold.is_on and not self.busy:
-            self._begin(Request(Task.FOLLOW, Outcome.HELD, most_force=most_force))
-        else:
-            self._begin(Request(Task.GRASP, reach=reach, most_force=most_force))
+        floor = self.flexion * (self.grip.state is not Grip.EMPTY)
+        self._begin(Request(Event.GRASP, reach, most_force, floor), self.flexion)
+        self.policy.begin(self.flexion)
 
     def release(self, flexion: float = 0.0) -> None:
         """Unload gently, then open. It is the only way to let go of a held object."""
-        self._refuse_if_stopped()
-        self._begin(Request(Task.RELEASE))
-        self._goal = np.minimum(self._flexion, flexion)
+        self._begin(Request(Event.RELEASE), np.minimum(self.flexion, flexion))
 
     def stop(self) -> None:
         """Freeze until `resume`, and forget the motion that was under way."""
-        self.stopped = True
         self.abandon()
+        self._happen(Event.STOP)
 
     def resume(self) -> None:
-        self.stopped = False
+        self._happen(Event.RESUME)
 
     def abandon(self) -> None:
         """Make the present position the goal. A request that was under way ends here."""
-        self._task = Task.FOLLOW
         self._goal = self._standstill()
-        if self.request.outcome is Outcome.PENDING:
-            self._end_request(Outcome.MISSED)
         self.request.abandoned = True
+        self._happen(Event.ENDED)
 
-    def observe(self, certificate: Certificate, now: float) -> None:
+    def observe(self, certificate: Certificate, time: float) -> None:
         """Take a certificate that has just arrived."""
         certificate = as_simulated(certificate)
         bearable = certificate.bearable_force if self.settings.gate else math.inf
         if (most := min(self.request.most_force, bearable)) < certificate.crush_force:
             certificate = replace(certificate, crush_force=most)
-        if certificate.verdict is not Verdict.UNKNOWN:
-            elapsed = now - self._last.certificate
-            self._forecast.observe(certificate, elapsed, self._repositioning)
-        self.certificate = certificate
-        self._last.certificate = now
-        request = self.request
-        if self._is_open or (request.task is Task.RELEASE and not request.abandoned):
-            self._hold.end()
-        elif (
-            self._hold.observe(certificate, now, self._touch)
-            and request.outcome is not Outcome.PENDING
-        ):
-            request.outcome = Outcome.LOST
-            self._goal = self._flexion.copy()
-        elif request.outcome is Outcome.LOST and self._hold.is_on:
-            request.outcome = Outcome.HELD
+        if not (self._holds and certificate.finger_forces == self.certificate.finger_forces):
+            self._fresh_at = time
+        elapsed, slack = time - self._certified_at, tuning.SLACK * self.settings.least_force
+        self.certificate, self._certified_at, self._fault = certificate, time, ""
+        if certificate.verdict is Verdict.UNKNOWN:
+            self._fault = certificate.reason or "the verdict is unknown"
+        elif self._spikes.is_spike(certificate.grip_force, elapsed, slack) and self._holds:
+            self._fault = "the force has leapt, and the next readings will tell if that is real"
+        else:
+            self.policy.forecast.observe(certificate, elapsed, self._repositioning)
 
-    def step(self, now: float) -> Floats:
+    def step(self, time: float) -> Floats:
         """The next command for each actuator."""
-        self.keep_time(now)
-        situation = self._situation(now)
-        self._move = self._choose_move(situation, now)
-        if self.settings.gate:
-            self._move = damage.slowed(self._move, situation)
-        self._last.step = now
-        is_moving = size(self._move.step) > tuning.STILL
-        if is_moving:
-            self.request.moved = now
-        if self._move.action is not Action.STALE:
-            self._advance_task(now)
-        if self.busy or (is_moving and not self.request.tightened):
-            self._last.repositioning = now
-        self._repositioning = now - self._last.repositioning < tuning.SETTLE_TIME
-        self._flexion = self._flexion + self._move.step
-        self._is_open = largest(self._flexion) < OPEN and not self._repositioning
-        self._forecast.record(self._flexion, now)
-        return self.hand.commands(self._flexion)
+        now = self.take_stock(time)
+        self._move = move = self._choose_move(now)
+        self._stepped_at = time
+        if move.step.any():
+            self.flexion = self.flexion + move.step
+            self.sent.record(self.flexion, time)
+        if not self._holds or self.motion is Motion.GRASPING:
+            self._gripped_at = self.flexion
+        self._note_motion(move, now)
+        if self.motion in UNDER_WAY:
+            self._advance(now)
+        return self.hand.commands(self.flexion)
 
-    def keep_time(self, now: float) -> None:
-        """End a request that has run out of time. `step` does this too.
+    def take_stock(self, time: float) -> Situation:
+        """Weigh the last certificate, and end a request that has run out of time, without moving.
 
-        The time counts from the first certificate, because a first start compiles for a while.
+        That time counts from the first certificate, because a first start compiles for a while.
         """
-        request = self.request
-        if request.outcome is not Outcome.PENDING:
-            return
-        request.began = min(request.began, now)
-        request.moved = min(request.moved, now)
-        if self._last.certificate == -math.inf:
-            request.began = now
-        if now - request.began > self.settings.patience + 1 / self._speed_of(request.task):
-            self.abandon()
-
-    def _begin(self, request: Request) -> None:
-        self._task = request.task
-        self.request = request
-        if request.task is Task.GRASP:
-            self.closer.begin(self._flexion)
+        now, before = self._situation(time), (self.grip.state, self.motion)
+        is_easing = time - self._eased_at < now.latency + tuning.SETTLE_TIME
+        evidence = self.grip.weigh(now, not self._fault, is_easing, self.motion is Motion.RELEASING)
+        self.advice = self.policy.conflict(now.settings, now.certificate)
+        if now.latency > tuning.LATE * self.settings.latency:
+            self.advice = (
+                f"the loop's delay of {now.latency:.2f} s is past `latency`, so it is slower"
+            )
+        self._take(evidence, self._certified_at)
+        if self.motion in UNDER_WAY and self._certified_at > -math.inf:
+            self.request.began = min(self.request.began, time)
+            free = min(self._gentle_speed(), tuning.FREE_CLOSING * self.settings.max_speed)
+            speed = self.settings.close_speed if self.request.kind is Event.GRASP else free
+            if time - self.request.began > self.settings.patience + 1 / speed:
+                self.abandon()
+        return now if before == (self.grip.state, self.motion) else self._situation(time)
 
     @property
-    def _touch(self) -> float:
-        return min(tuning.TOUCH, tuning.LIGHT_TOUCH * self.settings.grip_force)
+    def _holds(self) -> bool:
+        return self.grip.state in HOLDING
 
-    def _refuse_if_stopped(self) -> None:
+    def _happen(self, event: Event) -> None:
+        self.motion = NEXT_MOTION.get((self.motion, event), self.motion)
+
+    def _begin(self, request: Request, goal: Floats) -> None:
         if self.stopped:
             raise GraspCertError("the hand is stopped; call resume first")
+        self.request, self._goal = request, goal
+        self._happen(request.kind)
+        # A goal that is only repeated, as from teleoperation, starts no new motion.
+        if self.busy or not self._holds or size(goal - self._rest_goal) > tuning.SAME_GOAL:
+            self._rest_goal, self._follows_goal, self._moved_at = goal, True, math.inf
 
-    def _end_request(self, if_empty: Outcome) -> None:
-        self.request.outcome = Outcome.HELD if self._hold.is_on else if_empty
+    def _end(self, if_empty: Outcome) -> None:
+        if self.request.if_empty is not Outcome.LOST:
+            self.request.if_empty = if_empty
+        self._follows_goal = False
+        self._happen(Event.ENDED)
 
-    def _speed_of(self, task: Task) -> float:
-        """The slowest speed (1/s) at which a task crosses the whole travel."""
-        if task is Task.GRASP:
-            return self.settings.close_speed
-        return min(self._gentle_speed(), tuning.FREE_CLOSING * self.settings.max_speed)
+    def _take(self, evidence: Evidence, time: float = math.inf) -> None:
+        """Move the grip's state on. If that loses the object, the hand opens no further."""
+        was_holding = self._holds
+        if largest(self.flexion) <= tuning.STILL:
+            evidence, time = Evidence.OPENED, math.inf
+        self.grip.take(evidence, time)
+        is_let_go = self.busy or self.request.if_empty is Outcome.RELEASED
+        if was_holding and not (self._holds or is_let_go):
+            self.request.if_empty = Outcome.LOST
+            is_moving = self.motion is Motion.MOVING
+            self._goal = np.maximum(self._goal, self.flexion) if is_moving else self.flexion
 
     def _gentle_speed(self) -> float:
-        gentle = self._forecast.gentle_speed(self.settings.recoil_budget)
+        gentle = self.hand.max_release_speed(self.settings.recoil_budget)
         return min(gentle, self.settings.close_speed)
 
     def _standstill(self) -> Floats:
-        return self._flexion.copy() if self._hold.is_on else self.closer.standstill(self._flexion)
+        is_empty = self.grip.state is Grip.EMPTY
+        return self.policy.standstill(self.flexion) if is_empty else self.flexion
 
-    def _situation(self, now: float) -> Situation:
-        settings = self.settings
-        most = tuning.UNDER_A_CAP * self.request.most_force
-        if settings.gate:
-            most = min(most, tuning.UNDER_BEARABLE * self.certificate.bearable_force)
+    def _situation(self, time: float) -> Situation:
+        settings, certificate = self.settings, self.certificate
+        bearable = certificate.bearable_force if settings.gate else math.inf
+        most = min(tuning.UNDER_A_CAP * self.request.most_force, tuning.UNDER_BEARABLE * bearable)
         if most < settings.grip_force:
             settings = settings.updated({"grip_force": max(most, tuning.TOUCH)})
-        forecast = self._forecast
-        goal = self._goal
-        if not (self._hold.is_on and self.certificate.force_closure):
-            goal = self.closer.free_goal(goal, self.certificate.crush_force)
-        forecast.clear = 0.0 if self.certificate.grip_force else settings.clear_flexion
-        certified_at = max(self._last.certificate, now - settings.timeout)
+        latency = max(settings.latency, self.sent.delay + self.policy.lag * (self.sent.delay > 0))
         return Situation(
             settings=settings,
-            certificate=self.certificate,
-            dt=min(max(now - self._last.step, 0.0), tuning.LONGEST_STEP),
-            age=now - self._last.certificate,
-            flexion=self._flexion,
-            felt=np.maximum(forecast.felt(certified_at - settings.latency), forecast.clear),
-            goal=goal,
+            certificate=certificate,
+            time=time,
+            dt=min(max(time - self._stepped_at, 0.0), tuning.LONGEST_STEP),
+            age=time - self._certified_at,
+            latency=latency,
+            sent=self.sent,
+            flexion=self.flexion,
+            felt=self.sent.felt(self._fresh_at - latency),
+            goal=(
+                self._goal
+                if self._holds and certificate.force_closure
+                else self.policy.free_goal(self._goal, certificate.crush_force)
+            ),
             reach=self.request.reach,
-            forces=self.hand.forces(self.certificate),
-            gain=settings.usual_stiffness * self.closer.gain,
+            forces=self.hand.forces(certificate),
+            gain=settings.usual_stiffness * self.policy.gain,
             gentle_speed=self._gentle_speed(),
-            touch=self._touch,
+            touch=min(tuning.TOUCH, tuning.LIGHT_TOUCH * self.settings.grip_force),
         )
 
-    def _choose_move(self, situation: Situation, now: float) -> Move:
-        within_limits = self.closer.within_limits
-        why_blind = self._why_blind(situation, now)
+    def _choose_move(self, now: Situation) -> Move:
         if self.stopped:
-            return Move(self._standstill() - self._flexion, Action.STOPPED, FROZEN)
-        if self._task is Task.RELEASE:
-            return moves.release(situation, bool(why_blind))
-        if self._task is Task.FOLLOW and not self.settings.gate:
-            return moves.follow_unchecked(situation)
-        if why_blind:
-            return Move(self._standstill() - self._flexion, Action.STALE, f"holding: {why_blind}")
-        if self.settings.gate and damage.is_giving(self.certificate):
-            move = damage.back_off(situation)
-            self._goal = np.minimum(self._goal, self._flexion + move.step)
+            return Move(self._standstill() - self.flexion, Action.STOPPED, FROZEN)
+        why_frozen = self._why_frozen(now)
+        if self.motion is Motion.RELEASING:
+            return motions.release(now._replace(goal=self._goal), bool(why_frozen))
+        if not (self.busy or now.settings.gate):
+            return motions.follow_unchecked(now)
+        if why_frozen:
+            return Move(self._standstill() - self.flexion, Action.STALE, f"holding: {why_frozen}")
+        if not now.settings.gate:
+            return self._grasp(now)
+        if damage.is_giving(now.certificate):
+            move = damage.back_off(now)
+            self._goal = np.minimum(self._goal, self.flexion + move.step)
             return move
-        if self._task is Task.SEAT:
-            return within_limits(moves.seat(situation, self._is_seating(now)), situation)
-        if self._task is Task.GRASP:
-            return self.closer.close(situation)
-        if self._hold.is_on and largest(situation.forces) > situation.touch:
-            return self._keep_hold(situation, now)
-        move = within_limits(moves.follow_freely(situation), situation)
-        return move._replace(reason=why_unopposed(situation, self.hand.fingers) or move.reason)
+        move = self._grasp(now) if self.busy else self._follow(now)
+        return damage.slowed(blind_fingers.within_reach(move, now, self._holds), now)
 
-    def _why_blind(self, situation: Situation, now: float) -> str:
-        if self.certificate.verdict is Verdict.UNKNOWN:
-            return self.certificate.reason or "the verdict is unknown"
-        if now - self._last.certificate > self.settings.timeout:
-            return f"no certificate for over {self.settings.timeout * 1000:g} ms"
-        is_forming = (
-            self.request.outcome is Outcome.PENDING and not self._hold.last_grip.force_closure
-        )
-        if self._hold.is_in_doubt and not is_forming:
-            return why_unopposed(situation, self.hand.fingers) or VANISHED
-        return ""
+    def _why_frozen(self, now: Situation) -> str:
+        """Why no command may loosen or close further; empty if they may."""
+        if self._fault:
+            return self._fault
+        if now.age > now.settings.timeout:
+            return f"no certificate for over {now.settings.timeout * 1000:g} ms"
+        grip = self.grip.state
+        is_forming = self.motion is Motion.GRASPING and not self.grip.last_grip.force_closure
+        if grip not in UNEXPLAINED or (grip is Grip.IN_DOUBT and is_forming):
+            return ""
+        named = blind_fingers.why_blind(now, self.hand, 2 * now.touch)
+        return f"{UNEXPLAINED[grip]}: {named}" if named else UNEXPLAINED[grip]
 
-    def _is_seating(self, now: float) -> bool:
-        return now - self._last.seating < tuning.SEATING_TIME
-
-    def _keep_hold(self, situation: Situation, now: float) -> Move:
-        """Scale the grip so that the load factor, as it will be `lookahead` later, is on target."""
-        certificate = self.certificate
-        coming = certificate.load_factor + self.settings.lookahead * max(certificate.load_rate, 0.0)
-        scale = coming / self.settings.target_load
-        if certificate.latest is Verdict.TIGHTEN:
-            scale = max(scale, tuning.LEAST_SCALE)
-        if scale > 1 and certificate.latest in (Verdict.CERTIFIED, Verdict.TIGHTEN):
-            self._last.tightening = now
-            self.request.tightened = True
-            move = moves.tighten(situation, scale, self.hand.advances(certificate))
+    def _grasp(self, now: Situation) -> Move:
+        if self.motion is Motion.GRASPING:
+            move = self.policy.close(now)
         else:
-            move = moves.hold(situation, scale, now - self._last.tightening > tuning.RELAX_DELAY)
-        return self.closer.within_limits(move, situation)
+            is_squeezing = now.time - self._closed_at < tuning.SEATING_TIME
+            move = self.policy.within_limits(motions.seat(now, is_squeezing), now)
+        is_gripping = self._holds and now.settings.gate
+        return keeping_the_reserve(move, now, self.request.floor) if is_gripping else move
 
-    def _advance_task(self, now: float) -> None:
-        """Go on to the next task, and end the request, once this task is done."""
-        coasting = 0.0 if self._hold.is_on else self.closer.coasting_time
-        has_settled = (
-            now - self.request.moved > tuning.SETTLE_TIME + self.settings.latency + coasting
-        )
-        if self._task is Task.RELEASE:
-            if (self._flexion <= self._goal * (1 + tuning.STILL)).all():
+    def _follow(self, now: Situation) -> Move:
+        if self._holds and largest(now.forces) > now.touch:
+            deepest = np.maximum(now.goal, self._gripped_at) + now.settings.max_squeeze
+            return self.policy.keep_hold(now, np.minimum(deepest, 1.0))
+        move = self.policy.within_limits(motions.follow_freely(now), now)
+        named = blind_fingers.why_blind(now, self.hand, self.policy.blocked_above(now))
+        return move._replace(reason=named or move.reason)
+
+    def _note_motion(self, move: Move, now: Situation) -> None:
+        """Keep the times from which settling, easing and repositioning are told."""
+        is_moving = size(move.step) > tuning.STILL
+        is_held_back = is_moving and move.action in HELD_BACK and now.is_creep(move.step)
+        is_waiting = move.action is Action.STALE and self.grip.evidence is not Evidence.BLOCKED
+        if is_waiting or (is_moving and not is_held_back) or self._moved_at == math.inf:
+            self._moved_at = now.time
+        if smallest(move.step) < -tuning.STILL:
+            self._eased_at = now.time
+        self._follows_goal &= move.action is not Action.TIGHTENING
+        if self.busy or (is_moving and (self._follows_goal or not self._holds)):
+            self._repositioned_at = now.time
+        self._repositioning = now.time - self._repositioned_at < tuning.SETTLE_TIME + now.sent.delay
+
+    def _advance(self, now: Situation) -> None:
+        """Go on to the next motion, or end the request, once this motion is done."""
+        coasting = 0.0 if self._holds else self.policy.coasting_time
+        has_settled = now.time - self._moved_at > tuning.SETTLE_TIME + now.latency + coasting
+        has_arrived = size(self._goal - self.flexion) <= tuning.STILL
+        action = self._move.action
+        is_closed = self.policy.is_closed(has_settled) or (has_settled and action is Action.LIMITED)
+        if self.motion is Motion.RELEASING:
+            if has_arrived and (has_settled or not self._holds):
                 self.request.abandoned = bool(self._goal.any())  # it may yet be holding
-                self._task = Task.FOLLOW
-                self.request.outcome = Outcome.RELEASED
-        elif self._task is Task.GRASP and self.closer.is_closed(has_settled):
-            self._goal = self._flexion.copy()
-            self._last.seating = now
-            self._task = Task.SEAT
-            if not self.settings.seating:
-                self._end_grasp()
-        elif self._task is Task.SEAT and not self._is_seating(now):
-            if (self._flexion <= self._goal + tuning.STILL).all():
-                self._end_grasp()
-        elif self._task is Task.FOLLOW and self.request.outcome is Outcome.PENDING:
-            if size(self._goal - self._flexion) <= tuning.STILL:
-                self.request.outcome = Outcome.REACHED
-            elif has_settled:
-                self._end_request(Outcome.MISSED)
-
-    def _end_grasp(self) -> None:
-        self._task = Task.FOLLOW
-        if self.closer.only_pushes(self.certificate):
-            self._hold.end()
-        self._end_request(Outcome.MISSED)
+                self._end(Outcome.RELEASED)
+        elif has_settled and action is Action.STALE:
+            self.abandon()
+        elif self.motion is Motion.MOVING and action is not Action.STALE:
+            if has_arrived or has_settled or (self._holds and not self._follows_goal):
+                self._end(Outcome.REACHED if has_arrived else Outcome.MISSED)
+        elif self.motion is Motion.GRASPING and action is not Action.STALE and is_closed:
+            self._goal = self._rest_goal = self.flexion
+            self._closed_at = now.time
+            self._happen(Event.CLOSED)
+        is_squeezing = now.settings.seating and now.time - self._closed_at < tuning.SEATING_TIME
+        is_back = has_settled or largest(self.flexion - self._goal) <= tuning.STILL
+        if self.motion is Motion.SEATING and is_back and not is_squeezing:
+            self._end(Outcome.MISSED)

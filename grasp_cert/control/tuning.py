@@ -11,7 +11,17 @@ SETTLE_TIME = 0.15  # s that the fingers take to catch up with their last comman
 TOUCH = 0.1  # N; a finger that presses less is free
 LIGHT_TOUCH = 0.05  # share of the grip force that takes its place, where that is less
 FREE_CLOSING = 0.5  # share of max_speed; any faster, a finger trails by more than the latency
-SERVO_FRAME = 0.02  # s between a hobby servo's pulses, which is the step that recoil is counted for
+SAME_GOAL = 0.02  # flexion by which a streamed goal may waver and still be the same one
+
+# Delay
+
+SERVO_LAG = (
+    0.03  # s that a hand of stated stiffness adds to the loop: a servo's frame, and settling
+)
+DELAY_MEMORY = 0.3  # s of motion over which a long delay is forgotten
+LONGEST_DELAY = 1.0  # s, as for the setting `latency`
+LONGEST_LOG = 4000  # commands that are remembered: two such delays at 2 kHz
+LATE = 1.2  # times `latency`, past which the state says that the loop is slower
 
 # Closing
 
@@ -22,7 +32,7 @@ UNOPPOSED = 1.25  # times the grip force, on one finger alone; an unsensed one m
 UNDER_A_CAP = 0.8  # share of a request's own force limit that its grip may aim for
 SEATING_TIME = 0.6  # s; long enough for the seating squeeze to reach its depth and settle
 
-# Feeling the way, where no stiffness is stated
+# Closing where no stiffness is stated
 
 TRANSPORT = 0.04  # s from contacts to command and back, unless the loop shows it to be less
 LEAST_TRANSPORT = 0.01  # s that is assumed, if a stated latency leaves less beside the lag
@@ -32,7 +42,6 @@ BRUSHING = 0.1  # share of close_speed once a jaw feels the object, which then h
 BRUSH_TIME = 0.45  # s for which that lasts; an object that is far off centre is then pushed across
 ARRIVED = 0.002  # flexion from its end, within which a finger has closed
 STROKE_SPARE = 1.5  # times its stroke's time, after which a finger driven by effort has missed
-ONE_SIDED = 0.8  # net force over the hardest finger's, above which nothing presses back
 PUSH_GROWTH = 1.4  # times, each time that a push has not moved the object to the other fingers
 HARDEST_PUSH = 0.5  # share of the crush limit
 FEEL_FAST = 0.005  # s; the shorter time constant of the force's trend
@@ -56,10 +65,14 @@ PUSHING = 0.001  # m further in than another finger, at which one is only pushin
 RELAX_BELOW = 0.8  # share of the target load factor; the gap keeps the grip from hunting
 RELAX_DELAY = 0.3  # s after the last tightening, for the same reason
 
-# Losing the object
+# Knowing the grip
 
+CONFIRM_TIME = 0.04  # s of evidence before an empty hand counts as anything else
+BLOCKED = (
+    0.33  # share of the crush limit, by joints or efforts, that friction and weight cannot explain
+)
 LOSS_TIME = 0.15  # s of evidence that ends a hold; contacts of a rattling object return sooner
-SLACK = 0.5  # share of a finger's force, or of the tendons' energy, left when the object has gone
+SLACK = 0.5  # share of a finger's force that is left when the object has gone
 
 # Keeping within the limits
 

@@ -7,6 +7,7 @@ from math import inf, nan
 from grasp_cert.core.words import Word
 
 SILENT = 0.05  # share of the hardest finger's force, below which another reads nothing
+ONE_SIDED = 0.8  # net force over the hardest finger's, above which nothing presses back
 
 
 class Verdict(Word):
@@ -116,6 +117,10 @@ class Certificate:
     recoverable_work: tuple[float, ...] = ()
     viscous_work: tuple[float, ...] = ()
     permanent_work: tuple[float, ...] = ()
+    # By actuator, from joints or efforts: the flexion at which a free finger would stand where this
+    # one does, and the most force (N) that each unit of flexion beyond that adds.
+    free_flexions: tuple[float, ...] = ()
+    blocked_stiffness: tuple[float, ...] = ()
 
     @property
     def latest(self) -> Verdict:
@@ -170,3 +175,12 @@ def silent_fingers(certificate: Certificate, names: Sequence[str]) -> list[str]:
     faint = SILENT * certificate.grip_force
     forces = zip(names, certificate.finger_forces, strict=False)
     return [name for name, force in forces if force < faint]
+
+
+def is_one_sided(certificate: Certificate) -> bool:
+    """Whether the hand pushes the object, with nothing of its own pressing back."""
+    is_sensed = (
+        Unobserved.SHEAR not in certificate.unobserved
+    )  # otherwise the load is a declared one
+    is_pushing = certificate.load > ONE_SIDED * certificate.grip_force
+    return is_sensed and is_pushing and not certificate.force_closure

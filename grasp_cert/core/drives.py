@@ -35,9 +35,13 @@ class Drives(NamedTuple):
         """Seconds by which each free finger trails a quick command."""
         return self.trailing[:, -1] / SPEEDS[-1]
 
+    def effort_for(self, force: float) -> Floats:
+        """The flexion at which a finger that is driven by effort presses with this force (N)."""
+        return self.neutral + force / self.stiffness
+
     def free_effort(self, crush_force: float) -> Floats:
         """`approach`, or less under a limit that is lower than the scene's."""
-        return np.fmin(self.approach, self.neutral + EFFORT_SHARE * crush_force / self.stiffness)
+        return np.fmin(self.approach, self.effort_for(EFFORT_SHARE * crush_force))
 
     def unloaded(self, flexion: Floats) -> Floats:
         """The commands under which fingers that stand at this flexion press with nothing."""

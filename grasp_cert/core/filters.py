@@ -6,6 +6,8 @@ LONGEST_GAP = 0.25  # s; samples further apart are unrelated
 NOISE_MEMORY = 100  # samples over which a signal's noise is averaged
 NOISE_SAMPLES = 8  # fewer say too little of it
 BEND_TO_NOISE = math.sqrt(math.pi / 12)  # white noise's deviation over its mean |second difference|
+LEAP = 1.5  # times the last force; more than this in one sample may be a glitch
+SPIKE_TIME = 0.035  # s for which a leap must last, to be believed
 
 
 def sample_weight(dt: float, time_constant: float) -> float:
@@ -78,3 +80,24 @@ class Trend:
     def sure_rise(self, sigmas: float) -> float:
         """The part of a rising slope that noise does not explain, at this many standard deviations."""
         return max(self.slope - sigmas * self.doubt, 0.0)
+
+
+class SpikeWatch:
+    """Tells a reading that leaps above the last from one that has stayed up for long enough."""
+
+    def __init__(self) -> None:
+        self._believed = math.inf
+        self._up_for = -math.inf  # s since the first reading of a leap
+
+    def is_spike(self, size: float, dt: float, slack: float = 0.0) -> bool:
+        """Take the size of a reading, `dt` after the last. One with no time is always believed.
+
+        A leap must also be larger than `slack`.
+        """
+        if size > LEAP * self._believed + slack and 0 < dt <= LONGEST_GAP:
+            self._up_for = max(self._up_for + dt, 0.0)
+            if self._up_for < SPIKE_TIME:
+                return True
+        self._up_for = -math.inf
+        self._believed = size or self._believed  # a dropout says nothing of the size to expect
+        return False

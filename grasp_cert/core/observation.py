@@ -24,7 +24,8 @@ class Observation:
         time: When the contacts were measured, in s on any clock.
         contacts: The contacts on the object.
         joints: Angle (rad) or position (m) of each of the hand's joints, by its name in the model.
-        efforts: Force (N) or torque (N m) of each actuator, by name.
+        efforts: Force (N) or torque (N m) of each actuator, by name. For a hand file with
+            `contacts: current`, each servo's share of its stall current.
         commands: The command in force on each actuator, by name. Efforts follow from it.
         joints_time: When `joints` were measured, on the same clock, if earlier than `time`.
         frame_pose: Where the contacts' frame is in `pose_frame`: x, y, z, then a quaternion with
@@ -32,6 +33,7 @@ class Observation:
         pose_frame: "world", or the name of the palm's body. On an arm, "world" needs the arm's
             angles in `joints` too.
         skins: The raw numbers of each of the scene's skins, by name, in place of `contacts`.
+        sensor_counts: With `contacts: current`, the raw reading of any force resistors, by finger.
     """
 
     time: float
@@ -44,6 +46,7 @@ class Observation:
     frame_pose: Sequence[float] | None = None
     pose_frame: str = WORLD_FRAME
     skins: Mapping[str, ArrayLike] | None = None
+    sensor_counts: Mapping[str, float] | None = None
 
     def __post_init__(self) -> None:
         if (type(self.time), type(self.contacts), type(self.pose_frame)) != _USUAL_TYPES:
@@ -56,6 +59,8 @@ class Observation:
             require_numbers_by_name("efforts", self.efforts)
         if self.commands is not None:
             require_numbers_by_name("commands", self.commands)
+        if self.sensor_counts is not None:
+            require_numbers_by_name("sensor_counts", self.sensor_counts)
         if self.joints_time is not None:
             require("joints_time", self.joints_time, NUMBER, "a number of seconds")
         if self.frame_pose is not None:

@@ -4,7 +4,7 @@ import io
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal
@@ -13,14 +13,14 @@ from pydantic import Field, model_validator
 from ruamel.yaml import YAML
 
 from grasp_cert.core.board import CHANNELS
-from grasp_cert.core.errors import GraspCertError, unknown_name
+from grasp_cert.core.errors import GraspCertError, require, unknown_name
 from grasp_cert.core.resources import expanded, share
 from grasp_cert.files.doubts import IN_METRES, Likely, likely_settings, remark_on
 from grasp_cert.files.scene import Scene, load_scene, scene_names
 from grasp_cert.files.schema import Number, Section, SettingValues, validate
 from grasp_cert.files.sensor_entry import ForceSensor
 from grasp_cert.files.servo_entry import Servo
-from grasp_cert.files.text import read_mapping
+from grasp_cert.files.text import read_mapping, with_lower_keys
 
 AUTO_PORT = "auto"  # stands for the only USB serial port
 CHANNEL_COUNTS = {"arduino": CHANNELS, "pca9685": 16}
@@ -164,6 +164,46 @@ def load_config(path: Path) -> HandConfig:
             update={"scene": str(path.absolute().parent / expanded(config.scene))}
         )
     return config
+
+
+def load_hand(source: str | Path | Mapping[str, Any]) -> HandConfig:
+    """A hand file, a shipped one by name, or a mapping with a hand file's keys.
+
+    `Controller` and `Certifier` take the result in place of a scene.
+    """
+    require("a hand", source, str | os.PathLike | Mapping, "a name, a path or a mapping")
+    if isinstance(source, Mapping):
+        config = validate(HandConfig, with_lower_keys(source, "the hand"), "the hand")
+        remark_on("the hand", _likely_values(config))
+    else:
+        shipped = {path.stem: path for path in shipped_file().parent.glob("*_hand.yaml")}
+        config = load_config(shipped.get(str(source)) or locate(os.fspath(source)))
+    config.load_scene()
+    return config
+
+
+def load_description(scene: str, config: str = "") -> Scene | HandConfig:
+    """The hand file `config` if one is named, or else the `scene`, which may itself be a hand file."""
+    path = expanded(scene)
+    is_hand = scene not in scene_names() and path.is_file() and "servos" in read_mapping(path)
+    return load_hand(config or path) if config or is_hand else load_scene(scene)
+
+
+def scene_of(description: Scene | HandConfig) -> Scene:
+    require("scene", description, Scene | HandConfig, "what load_scene or load_hand returns")
+    return description.load_scene() if isinstance(description, HandConfig) else description
+
+
+def sensing_of(description: Scene | HandConfig | None) -> str:
+    """A hand file's `contacts`. A scene's come from outside."""
+    return description.contacts if isinstance(description, HandConfig) else "external"
+
+
+def current_sensing(description: Scene | HandConfig | None) -> HandConfig | None:
+    """The hand file, if it is one whose hand feels by its servos' currents."""
+    if isinstance(description, HandConfig) and description.contacts == "current":
+        return description
+    return None
 
 
 def _likely_values(config: HandConfig) -> Iterator[Likely]:

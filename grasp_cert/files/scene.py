@@ -82,7 +82,7 @@ class Scene(Section):
 
     version: Literal[1] = 1
     model: Path
-    object: str
+    object: str | None = None  # that the sim pulls and shows; whatever the fingers touch is judged
     fingers: dict[FingerName, FingerEntry] = Field(min_length=1, max_length=MAX_FINGERS)
     palm: str | None = None  # by default, the body from which all the fingers branch
     opening: Opening | None = None

@@ -18,7 +18,7 @@ from grasp_cert.core.hand import Actuator, Hand
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.empty_hand import EmptyHand, Stroke
 
-SHORTEST_LEVER = 0.3  # share of the fingertip's; nothing is held nearer to the knuckle
+LEAST_REACH = 0.1  # a smaller share of a travel is a mistake in its units
 SERVO_FRAMES = {"ideal": 0.0, "sg90": 0.02}  # s that a servo waits for its next pulse
 LEAST_LAG = 1e-4  # s
 LONGEST_STROKE = 20.0  # s
@@ -48,6 +48,7 @@ class _Group(NamedTuple):
 def dry_run(scene: Scene) -> DryRun:
     hand = scene.hand()
     empty = EmptyHand(scene)
+    _refuse_short_strokes(empty, hand)
     _refuse_integrators(empty, hand)
     stroke = empty.stroke()
     moves = hand.travel != 0
@@ -100,13 +101,13 @@ def _group(scene: Scene, empty: EmptyHand, stroke: Stroke, fingers: tuple[int, .
     drive = np.where(springs > 0, springs * lengths**2, pulls * lengths).sum()
     geoms = empty.geoms_of(fingers)
     rates = stroke.rates[geoms]
-    if not (rates.max(initial=0.0) > 1e-5 and drive):
+    shortest, longest, moving = empty.levers(stroke, fingers)
+    if not (moving and drive):
         name = hand.actuator_names[members.argmax()]
         raise GraspCertError(f"actuator {name!r} moves no geom of its fingers from open to closed")
 
     contact = scene.gate_settings().stiffest_contact
-    levers = np.linspace(max(rates.min(), SHORTEST_LEVER * rates.max()), rates.max())
-    moving = sum(stroke.rates[empty.geoms_of([each])].max(initial=0.0) > 1e-5 for each in fingers)
+    levers = np.linspace(shortest, longest)
     rigid = drive / (moving * levers)
     if springs.all():
         gains = 1 / (1 / rigid + 1 / (contact * levers))
@@ -161,6 +162,15 @@ def _gentle_efforts(
             "and is sure to keep the crush limit; raise crush_force, or command it by position"
         )
     return gentle * most, stroke_time
+
+
+def _refuse_short_strokes(empty: EmptyHand, hand: Hand) -> None:
+    if (share := empty.followed.min()) < LEAST_REACH:
+        name = hand.actuator_names[empty.followed.argmin()]
+        raise GraspCertError(
+            f"actuator {name!r} follows only {share:.2%} of the way from `open` to `closed`; "
+            "check those against its ctrlrange and its joint's range"
+        )
 
 
 def _refuse_integrators(empty: EmptyHand, hand: Hand) -> None:

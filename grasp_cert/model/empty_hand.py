@@ -8,7 +8,6 @@ import numpy as np
 
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import PALM
-from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.bodies import flex_carriers, put_within_stops, widest_gap
 from grasp_cert.model.scene_model import SETTLING, load_model
@@ -16,7 +15,8 @@ from grasp_cert.model.scene_model import SETTLING, load_model
 TICK = 0.01  # s between readings
 RAMP_TIME = 1.5  # s
 UNDER_WAY = 0.15  # share of the stroke, before which a finger may still be springing off its stop
-LEAST_REACH = 0.1  # a smaller share of a travel is a mistake in its units
+SHORTEST_LEVER = 0.3  # share of the fingertip's; nothing is held nearer to the knuckle
+MOVES = 1e-5  # m for a unit of flexion; a geom that moves less stands still
 ARRIVED = 0.97  # share of the stroke
 FILTERS = (int(mujoco.mjtDyn.mjDYN_FILTER), int(mujoco.mjtDyn.mjDYN_FILTEREXACT))
 ALL_BUT_THE_HAND = int(mujoco.mjtDisableBit.mjDSBL_CONTACT) | int(
@@ -51,13 +51,14 @@ class EmptyHand:
         parts.reset(self._data)
         self._hold(0.0, SETTLING)
         put_within_stops(model, self._data)
-        self._open = self._data.qpos.copy()
-        self._open_lengths = self._lengths()
+        self.open = self._data.qpos.copy()
+        self.open_lengths = self._lengths()
         self._hold(1.0, 2 * SETTLING)
         put_within_stops(model, self._data)
-        self._closed = self._data.qpos.copy()
-        self._strokes = self._lengths() - self._open_lengths
-        self._reach = self._measure_reach()
+        self.closed = self._data.qpos.copy()
+        self.strokes = self._lengths() - self.open_lengths
+        self.followed = self._measure_reach()
+        self._reach = float(np.clip(self.followed.min(), 1e-9, 1.0))
 
     def geoms_of(self, fingers: Sequence[int]) -> Integers:
         """The geoms with which these fingers touch, or that carry their soft pads."""
@@ -69,8 +70,20 @@ class EmptyHand:
     def stroke(self) -> Stroke:
         before = self._geoms_at(0.45)
         shifts = 10 * (self._geoms_at(0.55) - before) / self._reach
-        angles = (self._closed - self._open)[self._addresses] / self._reach
-        return Stroke(self._strokes / self._reach, angles, np.linalg.norm(shifts, axis=1), shifts)
+        angles = (self.closed - self.open)[self._addresses] / self._reach
+        return Stroke(self.strokes / self._reach, angles, np.linalg.norm(shifts, axis=1), shifts)
+
+    def levers(self, stroke: Stroke, fingers: Sequence[int]) -> tuple[float, float, int]:
+        """How far (m) a unit of flexion moves a contact on these fingers, at least and at most.
+
+        Last comes the number of these fingers that move at all.
+        """
+        rates = stroke.rates[self.geoms_of(fingers)]
+        longest = rates.max(initial=0.0)
+        moving = sum(
+            stroke.rates[self.geoms_of([each])].max(initial=0.0) > MOVES for each in fingers
+        )
+        return max(rates.min(initial=longest), SHORTEST_LEVER * longest), longest, int(moving)
 
     def inertia(self, stroke: Stroke, fingers: Sequence[int]) -> float:
         """Twice the kinetic energy (J) of these fingers, closing at one flexion per second."""
@@ -89,7 +102,7 @@ class EmptyHand:
         sides = [self.geoms_of((finger,)) for finger in range(len(self._hand.fingers))]
         if len(sides) == 1:
             sides.append(self.geoms_of((PALM,)))
-        return widest_gap(self._model, self._open, self._closed, sides).width
+        return widest_gap(self._model, self.open, self.closed, sides).width
 
     def trailing(self, stroke: Stroke, speed: float) -> Floats:
         """The flexion by which each geom trails a ramp at this speed, half way through the stroke."""
@@ -107,7 +120,7 @@ class EmptyHand:
     def coast(self, flexion: Floats, longest: float) -> tuple[float, float]:
         """Under these steady commands: the greatest speed (strokes/s), and the time to close."""
         self._start_open()
-        is_driven = (self.springs == 0) & (self._strokes != 0)
+        is_driven = (self.springs == 0) & (self.strokes != 0)
         progress = self._progress()[is_driven]
         fastest = 0.0
         for elapsed in np.arange(TICK, longest, TICK).tolist():
@@ -119,23 +132,16 @@ class EmptyHand:
                 return fastest, elapsed
         return fastest, longest
 
-    def _measure_reach(self) -> float:
-        """The share of the commands' travel that the hand follows before a stop or a range ends it."""
+    def _measure_reach(self) -> Floats:
+        """The share of each command's travel that the hand follows before a stop or a range ends it."""
         asked = np.abs(self.gains * self._hand.travel)
         is_servo = (self.springs > 0) & (asked > 0)
-        shares = np.where(
-            is_servo, self.springs * np.abs(self._strokes) / np.where(asked, asked, 1), 1
+        return np.where(
+            is_servo, self.springs * np.abs(self.strokes) / np.where(asked, asked, 1), 1
         )
-        if shares.min() < LEAST_REACH:
-            name = self._hand.actuator_names[shares.argmin()]
-            raise GraspCertError(
-                f"actuator {name!r} follows only {shares.min():.2%} of the way from `open` to `closed`; "
-                "check those against its ctrlrange and its joint's range"
-            )
-        return min(float(shares.min()), 1.0)
 
     def _start_open(self) -> None:
-        self._data.qpos[:] = self._open
+        self._data.qpos[:] = self.open
         self._data.qvel[:] = 0.0
         self._hold(0.0, SETTLING / 3)
 
@@ -147,11 +153,11 @@ class EmptyHand:
         return self._data.actuator_length[self.parts.actuators]
 
     def _progress(self) -> Floats:
-        strokes = np.where(np.abs(self._strokes) > 1e-9, self._strokes, np.inf)
-        return (self._lengths() - self._open_lengths) / strokes
+        strokes = np.where(np.abs(self.strokes) > 1e-9, self.strokes, np.inf)
+        return (self._lengths() - self.open_lengths) / strokes
 
     def _geoms_at(self, flexion: float) -> Floats:
-        self._data.qpos[:] = self._open
-        self._data.qpos[self._addresses] += flexion * (self._closed - self._open)[self._addresses]
+        self._data.qpos[:] = self.open
+        self._data.qpos[self._addresses] += flexion * (self.closed - self.open)[self._addresses]
         mujoco.mj_kinematics(self._model, self._data)
         return self._data.geom_xpos.copy()

@@ -39,8 +39,7 @@ class HandModel:
         self._model = model
         self._data = mujoco.MjData(model)
         self._hand = scene.hand()
-        self._latest: HandState | None = None
-        self._latest_frame = ""
+        self.forget()
 
         joints = parts.finger_joints()
         self._joints = joints
@@ -71,6 +70,10 @@ class HandModel:
         has_loops = model.neq or model.tendon_limited.any()
         is_small = len(joints) <= MAX_JOINTS and len(actuators) <= MAX_ACTUATORS
         self._has_statics = is_small and not has_loops and bool(self._hand.travel.all())
+
+    def forget(self) -> None:
+        self._latest: HandState | None = None
+        self._latest_frame = ""
 
     def state(self, observation: Observation, is_timed: bool) -> HandState | None:
         """The hand at the observation's joint angles, solved once for each reading of them.

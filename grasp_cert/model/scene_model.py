@@ -23,10 +23,11 @@ class SceneModel:
     """A compiled model and where the scene's parts are in it."""
 
     model: mujoco.MjModel
-    object_body: int
+    object_body: int  # the scene's own, or else the first loose body; 0 if there is none
     palm: int  # 0 if the fingers stand on the world itself
     body_roles: Integers  # finger index, PALM, ENVIRONMENT or OBJECT
     actuators: Integers  # in the order of the hand's actuators
+    things: Integers  # for each body, the first body of the loose thing that it is part of, or -1
     stand: int | None = None  # mocap index
     keyframe: int | None = None  # to start from
     corrections: tuple[str, ...] = ()  # that were made to the model's solver settings
@@ -145,15 +146,28 @@ def palm_frame(scene: Scene) -> str:
 
 def locate_parts(model: mujoco.MjModel, scene: Scene) -> SceneModel:
     """Find the scene's hand and object in a model, which is left as it is."""
-    object_body = find(model, "body", scene.object)
+    object_body = find(model, "body", scene.object) if scene.object else 0
     actuators = [find(model, "actuator", name) for name in scene.hand().actuator_names]
     if model.nu != len(model.actuator_trnid):
         raise GraspCertError("the model has an actuator with several controls; each must have one")
     palm, roles = _body_roles(model, scene, object_body)
-    if not model.body_dofnum[model.body_weldid[roles == OBJECT]].any():
+    if scene.object and not model.body_dofnum[model.body_weldid[roles == OBJECT]].any():
         raise GraspCertError(f"the object {scene.object!r} has no joint, so no hand could move it")
     _refuse_adhesion(model, roles)
-    return SceneModel(model, object_body, palm, roles, np.array(actuators))
+    things = _loose_things(model, roles, object_body)
+    if not scene.object and (things > 0).any():
+        object_body = int(things[things > 0][0])
+        roles[things == object_body] = OBJECT
+    return SceneModel(model, object_body, palm, roles, np.array(actuators), things)
+
+
+def _loose_things(model: mujoco.MjModel, roles: Integers, object_body: int) -> Integers:
+    """A thing is a tree of bodies that can move, other than the robot's. The scene's object is one."""
+    trees = model.body_treeid
+    is_loose = (trees >= 0) & ~np.isin(trees, trees[roles >= PALM])
+    things = np.where(is_loose, np.argmax(trees[:, None] == trees, axis=1), -1)
+    things[roles == OBJECT] = object_body
+    return things
 
 
 def _refuse_adhesion(model: mujoco.MjModel, roles: Integers) -> None:
@@ -186,7 +200,7 @@ def _body_roles(model: mujoco.MjModel, scene: Scene, object_body: int) -> tuple[
 
     The palm is all that is rigid with it. What moves it is environment.
     """
-    named = {object_body: OBJECT}
+    named = {object_body: OBJECT} if object_body else {}
     for index, finger in enumerate(scene.fingers.values()):
         for name in finger.bodies:
             if named.setdefault(find(model, "body", name), index) != index:

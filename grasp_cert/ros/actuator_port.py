@@ -8,7 +8,7 @@ from rclpy.duration import Duration
 from rclpy.qos import QoSProfile
 from sensor_msgs.msg import JointState
 
-from grasp_cert.control.link import SILENCE_REPEAT, ActuatorLink, Label
+from grasp_cert.control.link.actuator_link import SILENCE_REPEAT, ActuatorLink, Label
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.hand import Hand
 from grasp_cert.ros.loop import LATCHED, LoopNode

@@ -90,7 +90,7 @@ def hand_graph(
     elif hand.contacts in ("fsr", "wrenches"):
         nodes.append(NodeSpec("fingertip_node", file))
     has_joints = hand.contacts == "external" or (hand.contacts == "twin" and not emulate)
-    own = {"console_node": file, "view_node": thing}
+    own = {"console_node": file, "recorder_node": file, "view_node": thing}
     return [
         *nodes,
         NodeSpec("certificate_node", {**file, "joints": has_joints}),

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from rclpy.action import ActionServer, CancelResponse
 
-from grasp_cert.control.gripper_action import Ending, GripperGoal, Progress
-from grasp_cert.control.link import GateLink
+from grasp_cert.control.link.actuator_link import GateLink
+from grasp_cert.control.link.gripper_action import Ending, GripperGoal, Progress
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import Opening, Scene
 from grasp_cert.ros.loop import LoopNode

@@ -88,6 +88,7 @@ class ViewNodeSettings(SceneChoice):
 @dataclass(frozen=True, kw_only=True)
 class RecorderNodeSettings(SceneChoice):
     folder: str = option("", "A new folder for the bag")
+    config: str = option("", "Path of the hand file, if there is one, to keep in the bag")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from std_msgs.msg import Bool
 
-from grasp_cert.control.stop_latch import StopLatch
+from grasp_cert.control.link.stop_latch import StopLatch
 from grasp_cert.ros.loop import EVERY_LATCH, LATCHED, LoopNode
 
 

@@ -18,6 +18,8 @@ class RepeatWatch:
     def is_repeat(self, observation: Observation) -> bool:
         """Whether this is the last reading again. Too many in a row are an error."""
         numbers = observation.contacts.table.tobytes()
+        if not numbers and observation.efforts:
+            numbers = pickle.dumps([observation.efforts, observation.sensor_counts])
         if observation.skins:
             numbers = pickle.dumps(list(observation.skins.values()))
         is_same = observation.time == self._time != 0 and numbers == self._numbers

@@ -49,28 +49,29 @@ class SensingStage:
     """Follows one hand's sensors. What it learns of them outlasts a grasp and a change of settings."""
 
     def __init__(self, settings: CertificateSettings, scene: "Scene | None" = None) -> None:
-        self.tare = Tare(settings)
-        self._sensed = Sensed(
-            NO_CONTACTS.table,
-            NO_CONTACTS.given,
-            WORLD_FRAME,
-            NO_CONTACTS.table,
-            0,
-            math.nan,
-            False,
-            None,
-        )
-        self.is_open: bool | None = None  # None while nothing tells
         self._hand = scene.hand() if scene else None
         self.fingers = self._hand.fingers if self._hand else ()
         self._model: HandModel | None = None
         self._skins: Skins | None = None
         if scene:
             self._model, self._skins = _model_and_skins(scene)
+        self._settings = settings
+        self.forget()
+
+    def forget(self) -> None:
+        """Forget all that was learnt of the sensors."""
+        self.tare = Tare(self._settings)
+        nothing = NO_CONTACTS.table
+        self._sensed = Sensed(
+            nothing, NO_CONTACTS.given, WORLD_FRAME, nothing, 0, math.nan, False, None
+        )
+        self.is_open: bool | None = None  # None while nothing tells
         self._watch: StuckWatch | None = None
         self._time = math.nan
         self._is_usable = False  # the last reading came to contacts
-        self.configure(settings)
+        if self._model:
+            self._model.forget()
+        self.configure(self._settings)
 
     def configure(self, settings: CertificateSettings) -> None:
         self._settings = settings

@@ -3,6 +3,9 @@
 Tension alone proves no object, because a fist has it too. A finger may have met one if its tension
 began short of the place where it meets the empty fist. But a crooked fist can form sooner for one
 finger, so one of them must have felt something while no two fingers could yet meet.
+
+A hold that was not seen to form, as after a restart, is adopted if one finger pulls harder than it
+would in a fist. Its fingers count toward the load held only as far as something vouches for them.
 """
 
 import math
@@ -12,6 +15,7 @@ import numpy as np
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.filters import SpikeWatch
 from grasp_cert.core.hand import OPEN
 from grasp_cert.sensing.tendons import Tendons
 
@@ -32,6 +36,7 @@ SAG = 0.8  # likewise, if a fist would explain what is left
 SMOOTHING = 0.08  # s
 BACKED_OFF = 0.005  # flexion
 FIRM = 2.0  # times the touch tension; a lighter grip comes and goes as the object settles
+FIRST_LOOK = 0.2  # s for which a hand that is found closed is only watched
 
 
 class Feel(NamedTuple):
@@ -42,7 +47,16 @@ class Feel(NamedTuple):
     remembered: Floats  # N, smoothed, with what may be hidden so
     pressed: Floats  # m of tendon wound since the tension began
     on_object: np.ndarray
+    vouched_for: np.ndarray  # those of them that surely are
     has_lost: bool  # the object has gone, and the hand has not opened since
+
+
+class Adoptable(NamedTuple):
+    """What a hold must show, to be adopted."""
+
+    vouched_for: np.ndarray | None  # None while only the tensions can tell
+    least_tension: float = 0.0  # N, summed
+    flexion: Floats | None = None  # at which the fingers must still be
 
 
 class Touch:
@@ -65,25 +79,83 @@ class Touch:
         self._time = -math.inf
         self._peaks = np.zeros(count)  # N, when the grip was at its firmest
         self._has_lost = False
+        self._spikes = SpikeWatch()
+        self._was_pulling = np.zeros(count, bool)  # firmly, at the last believable reading
+        self._found_closed_at = math.inf  # s
+        self._adoptable: Adoptable | None = None
+        self._vouched_for = np.ones(count, bool)
 
-    def feel(self, flexion: Floats, efforts: Floats, time: float) -> Feel:
-        """Take the commanded flexions and the efforts. It raises if a reading cannot be true."""
+    def feel(self, flexion: Floats, efforts: Floats, time: float, was_held: bool) -> Feel:
+        """Take the commanded flexions and the efforts. It raises if a reading cannot be true.
+
+        `was_held` is the gate's word, which counts only for a hand that is found closed.
+        """
         tendons = self._tendons
+        if self._time == -math.inf and flexion.max() > TAUT_BY:
+            self._flexion, self._found_closed_at = flexion, time
+            self._adoptable = Adoptable(np.zeros(len(flexion), bool))
         moved = flexion - self._flexion
         self._flexion = flexion
         self._check(efforts, moved)
+        if self._spikes.is_spike(efforts.max(), time - self._time) and self._peaks.any():
+            raise GraspCertError(
+                "a current has leapt, and the next readings will tell if that is real"
+            )
         tensions = tendons.tension(efforts, flexion)
         blend = -math.expm1(-max(time - self._time, 0.0) / SMOOTHING)
         self._smoothed = self._smoothed + blend * (tensions - self._smoothed)
         self._time = time
         self._note_beginnings(tensions, moved, time)
+        self._was_pulling = tensions > FIRM * tendons.touch
+        if 0 <= time - self._found_closed_at < FIRST_LOOK:
+            self._adoptable = Adoptable(None) if was_held else self._adoptable
+            raise GraspCertError("the hand was found closed, and its tensions are being read")
+        self._adopt(time)
         remembered = self._remember(self._smoothed)
         on_object = self._began_clear & self._was_firm & (time - self._pulled_since >= TOUCH_TIME)
         on_object &= self._is_proved(tensions, moved)
         self._note_loss(tensions, on_object)
         pressed = np.maximum(flexion - self._began_at, 0.0) * np.abs(tendons.hand.travel)
         on_object &= not self._has_lost
-        return Feel(tensions, self._smoothed, remembered, pressed, on_object, self._has_lost)
+        sure = on_object & self._vouched_for
+        return Feel(tensions, self._smoothed, remembered, pressed, on_object, sure, self._has_lost)
+
+    def _adopt(self, time: float) -> None:
+        tendons, flexion, tensions = self._tendons, self._flexion, self._smoothed
+        wanted = self._adoptable
+        if flexion.max() < TAUT_BY:
+            self._adoptable = None
+            self._vouched_for = np.ones(len(flexion), bool)
+        elif not wanted and self._closed_unseen.max() > MOVED_ON and not self._peaks.any():
+            self._adoptable = Adoptable(
+                np.zeros(len(flexion), bool)
+            )  # a touch may have been missed
+        is_seen_to_form = self._began_clear.sum() >= self.needed and self._proved_at.max() > 0
+        if not wanted or is_seen_to_form:
+            return
+        if wanted.flexion is not None and np.abs(flexion - wanted.flexion).max() > MOVED_ON:
+            self._adoptable = None
+            return
+        firm = FIRM * tendons.touch
+        is_pulling = self._was_pulling & (tensions > firm)
+        is_held_open = is_pulling & (
+            tensions > tendons.tension_in_a_fist(flexion + FIST_SHIFT) + firm
+        )
+        if (
+            is_pulling.sum() < self.needed
+            or not is_held_open.any()
+            or tensions.sum() < wanted.least_tension
+        ):
+            return
+        self._adoptable, self._has_lost = None, False
+        self._vouched_for = is_held_open if wanted.vouched_for is None else wanted.vouched_for
+        for flags in (self._is_touching, self._began_clear, self._was_firm):
+            flags |= is_pulling
+        latest = np.minimum(
+            flexion - tensions / tendons.stiffness, tendons.fist - 2 * SHORT_OF_FIST
+        )
+        self._began_at[is_pulling] = self._proved_at[is_pulling] = latest[is_pulling]
+        self._pulled_since[is_pulling] = time - 2 * TOUCH_TIME
 
     def _check(self, efforts: Floats, moved: Floats) -> None:
         flexion = self._flexion
@@ -92,6 +164,10 @@ class Touch:
         self._closed_unseen[~is_silent | (flexion < OPEN)] = 0.0
         for faulty, cause in (
             (~(efforts < IMPOSSIBLE_EFFORT), "reads more than a servo can draw"),
+            (
+                is_silent & self._was_pulling & (flexion > self._tightest - BACKED_OFF),
+                "fell to zero while it pulled",
+            ),
             (self._closed_unseen > SILENT_FOR, "stayed at zero while it closed"),
         ):
             if faulty.any():
@@ -163,6 +239,8 @@ class Touch:
         is_firm = on_object.sum() >= self.needed and tensions.sum() > FIRM * tendons.touch.sum()
         if tensions.sum() < least and not is_held_open.any():
             self._has_lost = True
+            vouched_for = self._began_clear & self._was_firm & self._vouched_for
+            self._adoptable = Adoptable(vouched_for, SAG * self._peaks.sum(), self._flexion)
             self._peaks = np.zeros(len(tensions))
         elif is_firm and self._smoothed.sum() > self._peaks.sum():
             self._peaks = self._smoothed

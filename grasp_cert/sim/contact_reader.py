@@ -1,4 +1,4 @@
-"""The contacts on the object, read from MuJoCo's solver."""
+"""The contacts on whatever the hand touches, read from MuJoCo's solver."""
 
 import math
 
@@ -7,9 +7,10 @@ import numpy as np
 
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats, Integers
-from grasp_cert.core.contacts import FIELDS, OPTIONAL, Contacts
+from grasp_cert.core.contacts import FIELDS, OPTIONAL, WORLD_FRAME, Contacts
 from grasp_cert.core.hand import Hand
 from grasp_cert.model.bodies import flex_carriers
+from grasp_cert.model.hand_state import SAME_FRAME
 from grasp_cert.model.scene_model import OBJECT, SceneModel
 from grasp_cert.sensing.rows import normal_force, store3
 from grasp_cert.wrench.jit import helper, kernel
@@ -36,6 +37,10 @@ FLEX = 24
 DEPTH = 26
 DIM = 27
 ADDRESS = 28
+# Columns of the table of geoms, which the flexes follow.
+ROLE = 0
+LINK = 1
+THING = 2
 QUADRATURE_STEPS = 16
 
 
@@ -60,15 +65,40 @@ class ContactReader:
         self._geoms = scene_model.model.ngeom
         bodies = np.r_[scene_model.model.geom_bodyid, flex_carriers(scene_model.model)]
         labels = bodies if links is None else links[bodies]
-        self._geom_roles = np.column_stack([scene_model.body_roles[bodies], labels])
+        things = scene_model.things[bodies]
+        flexes = np.arange(self._geoms, len(bodies))
+        # A flex that no body carries is a thing of its own, known by one of its points.
+        points = scene_model.model.flex_vertbodyid[scene_model.model.flex_vertadr]
+        things[flexes] = np.where(bodies[flexes] > 0, things[flexes], scene_model.things[points])
+        roles = scene_model.body_roles[bodies]
+        roles[roles == OBJECT] = column.ENVIRONMENT
+        self._geom_roles = np.column_stack([roles, labels, things])
+        self._pressed = np.zeros(scene_model.model.nbody)  # N of the fingers on each thing
+        self._usual = scene_model.object_body
 
     def read(self, data: mujoco.MjData, pose: Floats, frame: str) -> Contacts:
-        """The contacts in the frame that has this pose in the world."""
+        """The contacts in the frame that has this pose in the world.
+
+        They are on the thing that the fingers press hardest, or else on the scene's object. The
+        object's frame says nothing of another thing, so contacts on that come in the world's.
+        """
         found = data.contact
         parts = (found.pos, found.frame, found.friction, found.solimp, found.geom, found.flex)
         singles = (found.includemargin - found.dist, found.dim, found.efc_address)
         raw = np.concatenate((*parts, *(each[:, None] for each in singles)), axis=1)
         table = np.zeros((len(raw), len(FIELDS)))
+        is_pyramidal = self._options.cone == _PYRAMIDAL
+        thing = _most_pressed(
+            self._pressed,
+            raw,
+            data.efc_force,
+            self._geom_roles,
+            self._geoms,
+            is_pyramidal,
+            self._usual,
+        )
+        if thing != self._usual:
+            pose, frame = SAME_FRAME, WORLD_FRAME
         count = _fill(
             table,
             raw,
@@ -77,10 +107,37 @@ class ContactReader:
             self._geom_roles,
             self._geoms,
             pose,
-            self._options.cone == _PYRAMIDAL,
+            is_pyramidal,
+            thing,
         )
         _share_tendon_energy(table, count, data.actuator_force, self._stall, self._stretch)
         return Contacts(table[:count], _GIVEN, frame)
+
+
+@kernel
+def _most_pressed(
+    pressed: Floats,
+    raw: Floats,
+    forces: Floats,
+    roles: Integers,
+    geoms: int,
+    pyramidal: bool,
+    usual: int,
+) -> int:
+    """The thing on which the fingers' normal forces add up to most; `usual` if they press none."""
+    for thing in range(len(pressed)):
+        pressed[thing] = 0.0
+    best = usual
+    for index in range(len(raw)):
+        contact = raw[index]
+        for side in range(2):
+            thing = roles[_party(contact, side, geoms), THING]
+            is_finger = roles[_party(contact, 1 - side, geoms), ROLE] >= 0
+            if thing >= 0 and is_finger and contact[ADDRESS] >= 0:
+                pressed[thing] += _force_along(contact, forces, 0, pyramidal and contact[DIM] > 1)
+                if pressed[thing] > pressed[best]:
+                    best = thing
+    return best
 
 
 @kernel
@@ -93,17 +150,20 @@ def _fill(
     geoms: int,
     pose: Floats,
     pyramidal: bool,
+    thing: int,
 ) -> int:
-    """Write a row for each contact that presses on the object. Returns how many.
+    """Write a row for each contact that presses on this thing. Returns how many.
 
-    `roles` has the role and the link of each geom, and after them of each flex.
+    A finger's force on any other thing gets a row too, so that the limits see it. That row has no
+    friction, since it holds nothing up.
     """
     count = 0
     for index in range(len(raw)):
         contact = raw[index]
-        first, first_link = roles[_party(contact, 0, geoms)]
-        second, second_link = roles[_party(contact, 1, geoms)]
-        if contact[ADDRESS] < 0 or (first == OBJECT) == (second == OBJECT):
+        first = roles[_party(contact, 0, geoms)]
+        second = roles[_party(contact, 1, geoms)]
+        is_on_second = _acts_on(first, second, thing)
+        if contact[ADDRESS] < 0 or not (is_on_second or _acts_on(second, first, thing)):
             continue
         dim = int(contact[DIM])
         has_edges = pyramidal and dim > 1
@@ -111,7 +171,7 @@ def _fill(
         if pressing <= 0.0:
             continue
         # MuJoCo's normal points from the first geom to the second, and its force acts on the second.
-        sign = 1.0 if second == OBJECT else -1.0
+        sign = 1.0 if is_on_second else -1.0
         force = (0.0, 0.0, 0.0)
         for axis in range(min(dim, 3)):
             along = sign * _force_along(contact, forces, axis, has_edges)
@@ -141,10 +201,20 @@ def _fill(
         row[column.DEPTH] = max(contact[DEPTH], 0.0)
         row[column.ENERGY] = pressing * _energy_per_newton(contact, row[column.DEPTH])
         row[column.BASIS] = column.SIMULATED
-        row[column.FINGER] = first if second == OBJECT else second
-        row[column.LINK] = first_link if second == OBJECT else second_link
+        row[column.FINGER] = first[ROLE] if is_on_second else second[ROLE]
+        row[column.LINK] = first[LINK] if is_on_second else second[LINK]
+        if thing != first[THING] and thing != second[THING]:
+            row[column.MU] = row[column.MU_TORSION] = 0.0
         count += 1
     return count
+
+
+@helper
+def _acts_on(actor: Integers, other: Integers, thing: int) -> bool:
+    """Whether a contact between these two is reported as a force on the second."""
+    if other[THING] == thing:
+        return actor[THING] != thing
+    return other[THING] >= 0 and actor[ROLE] >= 0
 
 
 @helper

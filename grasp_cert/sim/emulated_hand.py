@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from grasp_cert.core.contacts import Contacts
+from grasp_cert.core.hand import OPEN
 from grasp_cert.files.hand_file import HandConfig
 from grasp_cert.hardware.drivers.emulator import EmulatedBoard, Pulse
 from grasp_cert.sim.circuit import Build, Circuit
@@ -46,6 +47,11 @@ class EmulatedHand:
     def pulsed(self) -> int:
         """How many servos are getting pulses."""
         return int((self.board.time - self._pulsed_at < LIMP_AFTER).sum())
+
+    @property
+    def is_open(self) -> bool:
+        """Whether every servo is told to stand at its open end, or is told nothing."""
+        return not self.pulsed or bool((self._targets < OPEN * np.abs(self.sim.hand.travel)).all())
 
     def step(self, duration: float) -> Contacts:
         """Advance the board and the physics together. Returns the true contacts."""

@@ -29,7 +29,8 @@ class MujocoHand:
     """Reads observations from your model and data, and writes commands to the hand's actuators.
 
     It never steps, and changes nothing else. Your model may hold more than the scene's own does,
-    and may place the hand elsewhere or on an arm; the hand's parts and the object are found by their names.
+    and may place the hand elsewhere or on an arm; the hand's parts are found by their names. The
+    object is whatever the fingers touch, other than the robot and the fixed world.
     A solver setting that makes contacts slip early or creep gets a warning, or with
     `correct_solver` is changed.
     """

@@ -110,7 +110,7 @@ class Simulator:
         if has_reset_itself or data.warning.number[DIVERGED]:
             raise GraspCertError("the simulation diverged")
         contacts = self._reader.read(data, self.cloud_pose(), self._frame)
-        self.cloud_in_palm = self._cloud_in_palm() if self.has_arm else None
+        self.cloud_in_palm = self._cloud_in_palm(contacts.frame) if self.has_arm else None
         if not self.stand_clear:
             self._move_stand(contacts, dt)
         return contacts
@@ -161,12 +161,12 @@ class Simulator:
     def joint_positions(self) -> Floats:
         return self.data.qpos[self._joint_addresses]
 
-    def _cloud_in_palm(self) -> Floats:
+    def _cloud_in_palm(self, frame: str) -> Floats:
         """The last cloud's frame, from the palm. A step leaves the bodies' poses behind the joints'
         angles, which would misplace a swinging object by millimetres, so they then catch up.
         """
         pose = inverted(body_pose(self.data, self.parts.palm))
-        if self._frame == OBJECT_FRAME:
+        if frame == OBJECT_FRAME:
             pose = self.object_in_palm()
         mujoco.mj_kinematics(self.model, self.data)
         return pose

@@ -105,7 +105,7 @@ def world_edit(scene: Scene, thing: Thing | None) -> Callable[[mujoco.MjSpec], N
     def edit(spec: mujoco.MjSpec) -> None:
         collide(spec)
         if thing:
-            _replace_object(spec, scene.object, thing, base)
+            _replace_object(spec, parts.model.body(parts.object_body).name, thing, base)
 
     return edit
 

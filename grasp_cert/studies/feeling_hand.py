@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grasp_cert.certificate.by_current import CurrentCertifier
-from grasp_cert.control.scene_gate import gate_for_hand
-from grasp_cert.core.contacts import FINGER
+from grasp_cert.control.controller import Controller
 from grasp_cert.core.gate_state import Outcome
+from grasp_cert.core.observation import Observation
 from grasp_cert.files.hand_file import HandConfig
 from grasp_cert.hardware.bridge import Bridge
 from grasp_cert.hardware.drivers.arduino import Arduino
@@ -15,6 +14,7 @@ from grasp_cert.hardware.drivers.pulsed import PulsedServos
 from grasp_cert.sim.circuit import Build
 from grasp_cert.sim.emulated_hand import EmulatedHand
 from grasp_cert.sim.things import World
+from grasp_cert.sim.truth import grip_force
 
 TICK = 0.01  # s, as often as the board reports
 CONNECT_TIME = 0.05  # s
@@ -31,8 +31,8 @@ class FeelingHand:
         self.hand = scene.hand()
         board = Arduino(lambda: self.emulated.board, config.board.hold_time)
         self.bridge = Bridge(self.hand, PulsedServos(board, config, self.hand), config.limits)
-        self.certifier = CurrentCertifier(config)
-        self.gate = gate_for_hand(config)
+        self.controller = Controller(config)
+        self.certifier, self.gate = self.controller._certifier, self.controller._gate
         self.certificate = self.gate.certificate
         self.verdicts: set[str] = set()  # that have been given
         self.peak_force = 0.0  # N, the true one of any finger on the object
@@ -67,19 +67,15 @@ class FeelingHand:
         if self.bridge.efforts:
             counts = {name: analog[sensor.pin] for name, sensor in self._config.sensors.items()}
             commands = self.hand.by_name(self.bridge.lengths)
-            self.certificate = self.certifier.update(
-                commands, self.bridge.efforts, self.time, counts
+            seen = Observation(
+                self.time, efforts=self.bridge.efforts, commands=commands, sensor_counts=counts
             )
+            self.bridge.command(self.hand.updated(self.hand.open, self.controller.step(seen)))
+            self.certificate = self.controller.certificate
             self.verdicts.add(self.certificate.verdict)
-            self.gate.observe(self.certificate, self.time)
-            self.bridge.command(self.gate.step(self.time))
 
     def _note_the_truth(self) -> None:
-        contacts = self.contacts
-        fingers = contacts.table[:, FINGER].astype(int)
-        pressing = (contacts.normals * contacts.forces).sum(axis=1)
-        by_finger = np.bincount(fingers[fingers >= 0], pressing[fingers >= 0], minlength=1)
-        self.peak_force = max(self.peak_force, float(by_finger.max()))
+        self.peak_force = max(self.peak_force, grip_force(self.contacts))
         is_overloaded = self.emulated.state.effort > self._config.limits.sustained_effort
         self._overloaded_for = (self._overloaded_for + TICK) * is_overloaded
         self.longest_overload = max(self.longest_overload, float(self._overloaded_for.max()))

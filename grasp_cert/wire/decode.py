@@ -8,12 +8,20 @@ from typing import Any
 from grasp_cert.core.certificate import Certificate, Limit, Unobserved, Verdict, unknown
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.gate_state import Action, GateState, Outcome
+from grasp_cert.wire.cdr import Reader
 from grasp_cert.wire.from_bytes import read_status
 
 FORCE_PREFIX = "force/"
 ADVANCE_PREFIX = "advance/"
 # Keys of `grasp_certificate` that follow the fingers' values, so that the others keep their places.
-LIST_KEYS = ("tensions", "recoverable_work", "viscous_work", "permanent_work")
+LIST_KEYS = (
+    "tensions",
+    "recoverable_work",
+    "viscous_work",
+    "permanent_work",
+    "free_flexions",
+    "blocked_stiffness",
+)
 LATER_KEYS = (
     "limited_by",
     "unobserved",
@@ -34,6 +42,14 @@ SCALAR_KEYS: dict[str, Any] = {
 def seconds(header: Any) -> float:
     """A header's stamp."""
     return header.stamp.sec + 1e-9 * header.stamp.nanosec
+
+
+def stamp_of(data: bytes) -> float:
+    """That of a message which begins with a header, from its bytes; NaN if it is not whole."""
+    try:
+        return seconds(Reader(data).header())
+    except GraspCertError:
+        return math.nan
 
 
 def status_values(message: Any) -> dict[str, str]:
@@ -135,12 +151,17 @@ def _check_sizes(certificate: Certificate) -> None:
     sizes = (
         *certificate.finger_forces,
         *certificate.tensions,
+        *certificate.blocked_stiffness,
         certificate.grip_force,
         certificate.crush_force,
         certificate.stored_energy,
         certificate.energy_budget,
         certificate.load_factor,
     )
-    total = sum(sizes) + sum(certificate.finger_advances) + certificate.load_rate
+    total = (
+        sum(sizes)
+        + sum(certificate.finger_advances + certificate.free_flexions)
+        + certificate.load_rate
+    )
     if min(sizes) < 0 or not certificate.bearable_force >= 0 or not math.isfinite(total):
         raise ValueError("a force, energy or load is negative or not finite")

@@ -11,8 +11,15 @@ import numpy as np
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import OBJECT_FRAME, WORLD_FRAME, Contacts, frame_name
 from grasp_cert.core.gate_state import GateState
+from grasp_cert.core.latest import Latest
 from grasp_cert.core.observation import NO_CONTACTS, STALE_JOINTS, Observation
-from grasp_cert.wire.decode import decode_gate_state, named_positions, pose_values, seconds
+from grasp_cert.wire.decode import (
+    decode_gate_state,
+    named_efforts,
+    named_positions,
+    pose_values,
+    seconds,
+)
 
 if TYPE_CHECKING:
     from grasp_cert.files.scene import Scene
@@ -43,6 +50,8 @@ class Observer:
         self._commands: dict[str, float] | None = None
         self._object_poses: deque[Any] = deque(maxlen=POSES_KEPT)
         self._joints_stamp = 0.0
+        self._new_counts: dict[str, float] = {}  # since the last efforts
+        self._counts = Latest[dict[str, float]](STALE_JOINTS)
 
     def on_joint_states(self, message: Any) -> None:
         """Merged by name: the topic may also carry an arm, or bring the hand in several parts."""
@@ -66,6 +75,21 @@ class Observer:
 
     def on_gripper_state(self, message: Any) -> None:
         self.gate = decode_gate_state(message)
+
+    def on_sensor_counts(self, message: Any) -> None:
+        self._new_counts = named_positions(message)
+
+    def on_servo_efforts(self, message: Any, arrived: float) -> Observation:
+        """Its positions are the commands in force."""
+        if self._new_counts:
+            self._counts.put(self._new_counts, arrived)
+            self._new_counts = {}
+        return Observation(
+            seconds(message.header) or arrived,
+            efforts=named_efforts(message),
+            commands=named_positions(message),
+            sensor_counts=self._counts.get(arrived),
+        )
 
     @property
     def awaited_skins(self) -> list[str]:

@@ -210,7 +210,7 @@ def test_a_vibration_that_reaches_the_cones_edge_is_not_smoothed_away(hertz):
     loop, ticks = holding("pinch", gate=False), []
     loop.controller.stop()
     for time in np.arange(0, 0.5, 0.002):
-        loop.sim.disturbance[1] = 5 * np.sin(2 * np.pi * hertz * time)
+        loop.sim.disturbance[1] = 5.1 * np.sin(2 * np.pi * hertz * time)
         certificate = loop.tick()
         ticks.append((certificate.margin < 0.1, certificate.verdict, certificate.load_method))
     at_edge = [now for before, now in itertools.pairwise(ticks) if before[0] and now[0]]

@@ -7,7 +7,7 @@ from support.hands import HANDS, drafted
 from support.unknown_objects import attempt, with_unknown_object
 
 from grasp_cert import Controller, GraspCertError, MujocoHand
-from grasp_cert.control.scene_gate import gate_for
+from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.model.draft.staging import KEYFRAME
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.sim.truth import grip_force
@@ -94,7 +94,7 @@ def test_the_grip_follows_a_pull_and_a_second_grasp_does_not_loosen_it(scene_of,
 
 def test_an_actuators_own_filter_counts_in_the_latency(scene_of):
     quick, slow = (
-        gate_for(scene_of(name)).settings.latency for name in ("independent", "sluggish")
+        Pipeline(scene_of(name)).gate().settings.latency for name in ("independent", "sluggish")
     )
     assert slow - quick == pytest.approx(0.08, abs=0.015)
 
@@ -129,11 +129,11 @@ def test_a_spring_that_no_safe_effort_overcomes_is_refused(tmp_path):
 
 def test_commands_beyond_the_range_are_allowed_for_or_refused(tmp_path):
     scene = variant(tmp_path, "sluggish", 'ctrlrange="0 0.04"', 'ctrlrange="0 0.01"')
-    bounds = [gate_for(scene).hand.actuators[0].stiffness]
+    bounds = [Pipeline(scene).gate().hand.actuators[0].stiffness]
     (tmp_path / "hand.xml").write_text(HANDS["sluggish"])
-    assert bounds == pytest.approx([gate_for(scene).hand.actuators[0].stiffness], rel=0.01)
+    assert bounds == pytest.approx([Pipeline(scene).gate().hand.actuators[0].stiffness], rel=0.01)
     with pytest.raises(GraspCertError, match="'grip' follows only 1"):
-        gate_for(variant(tmp_path, "sluggish", 'ctrlrange="0 0.04"', 'ctrlrange="0 0.0004"'))
+        Pipeline(variant(tmp_path, "sluggish", 'ctrlrange="0 0.04"', 'ctrlrange="0 0.0004"')).gate()
 
 
 def test_a_full_close_by_speed_stops_at_the_crush_limit(scene_of):

@@ -4,8 +4,8 @@ from support.grasps import pinch
 from support.rigs import holding, scene_with, true_grip
 
 from grasp_cert import Certifier, Contacts, GraspCertError
-from grasp_cert.control.load_share import LoadShare
-from grasp_cert.control.scene_gate import gate_for
+from grasp_cert.control.limits.load_share import LoadShare
+from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.core.certificate import Certificate, Verdict, unknown
 from grasp_cert.core.contacts import SLIP
 from grasp_cert.sim.truth import stored_energy
@@ -108,7 +108,7 @@ def test_only_release_lets_go(scene):
     ],
 )
 def test_a_stale_or_unknown_certificate_freezes_a_closing_hand(late, last, reason):
-    gate = gate_for(scene_with("pinch"))
+    gate = Pipeline(scene_with("pinch")).gate()
     gate.grasp()
     for now in np.arange(0, 0.1, 0.01):
         gate.observe(FREE, now)
@@ -122,8 +122,11 @@ def test_a_stale_or_unknown_certificate_freezes_a_closing_hand(late, last, reaso
 
 
 def test_a_stiff_finger_that_has_backed_off_into_its_band_stays_there():
-    gate = gate_for(scene_with("pinch", approach_force=8))
+    gate = Pipeline(scene_with("pinch", approach_force=8)).gate()
     gate.start_from(np.full(2, 0.08))
+    for before in (-1.0, -0.01):  # the hand is known to be empty
+        gate.observe(FREE, before)
+        gate.step(before)
     gate.grasp()
     commands = []
     for tick, force in enumerate([7.0] * 5 + [5.5] * 40):

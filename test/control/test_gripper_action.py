@@ -6,9 +6,9 @@ import pytest
 from support.rigs import scene_with
 
 from grasp_cert import Certifier, GraspCertError
-from grasp_cert.control.gripper_action import Ending, GripperGoal
-from grasp_cert.control.link import GateLink
-from grasp_cert.control.scene_gate import gate_for
+from grasp_cert.control.link.actuator_link import GateLink
+from grasp_cert.control.link.gripper_action import Ending, GripperGoal
+from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.files.scene import Opening
 from grasp_cert.model.empty_hand import EmptyHand
 from grasp_cert.sim.sensors import TICK, Sensors
@@ -23,7 +23,7 @@ class Rig:
     def __init__(self, **certificate):
         scene = scene_with("arm", certificate).model_copy(update={"carry": []})
         self.sim = Simulator(scene)
-        self.gate = gate_for(scene)
+        self.gate = Pipeline(scene).gate()
         self.link = GateLink(self.gate, 0.0)
         self._certifier = Certifier(scene=scene)
         self._sensors = Sensors()

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from grasp_cert import Certifier, Contacts, GraspCertError, load_scene
-from grasp_cert.control.link import ActuatorLink, GateLink, Label
-from grasp_cert.control.scene_gate import gate_for
-from grasp_cert.control.stop_latch import StopLatch
+from grasp_cert.control.link.actuator_link import ActuatorLink, GateLink, Label
+from grasp_cert.control.link.stop_latch import StopLatch
+from grasp_cert.control.pipeline import Pipeline
 
 FREE = Certifier().update(Contacts.from_arrays([], [], []))
 TICK = 0.01
@@ -15,7 +15,7 @@ TICK = 0.01
 class Pair:
     def __init__(self, at=(0.1, 0.1)):
         self.now = 100.0
-        self.gate = gate_for(load_scene("pinch"))
+        self.gate = Pipeline(load_scene("pinch")).gate()
         self.link = GateLink(self.gate, self.now)
         self.actuators = ActuatorLink()
         self.in_force = np.array(at)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support.boards import needs_emulator
 
+from grasp_cert import Observation
 from grasp_cert.files.hand_file import HandConfig, load_config, locate
 from grasp_cert.sim.circuit import Build
 from grasp_cert.sim.emulated_bench import with_emulated_baselines
@@ -82,7 +83,11 @@ def test_a_force_resistor_adds_its_own_limit_and_its_own_faults():
     rig = holding("egg", sensors={"thumb": {"pin": 5, "curve": curve}})
     commands, efforts = rig.hand.by_name(rig.bridge.lengths), dict.fromkeys(rig.hand.fingers, 0.4)
     verdicts = [
-        rig.certifier.update(commands, efforts, rig.time, {"thumb": counts}).verdict
+        rig.certifier.observe(
+            Observation(
+                rig.time, efforts=efforts, commands=commands, sensor_counts={"thumb": counts}
+            )
+        ).verdict
         for counts in (925, 0)
     ]
     assert (rig.certificate.verdict, *verdicts) == ("certified", "over_limit", "unknown")

@@ -5,7 +5,7 @@ import pytest
 from support.commands import grasp_cert
 
 from grasp_cert.control import tuning
-from grasp_cert.control.forecast import Forecast
+from grasp_cert.control.limits.force_forecast import ForceForecast
 from grasp_cert.studies.trial import Alarm, run_trial
 
 
@@ -48,6 +48,6 @@ def test_a_miss_is_silence_in_the_last_20_ms_whatever_came_earlier(trial, before
 
 def test_a_gate_that_ignores_the_limits_is_blamed_for_passing_them(monkeypatch, trial):
     assert not trial.holding["ours"].commanded_past_limit
-    monkeypatch.setattr(Forecast, "within_limits", lambda self, move, now: move)
+    monkeypatch.setattr(ForceForecast, "within_limits", lambda self, move, now: move)
     monkeypatch.setattr(tuning, "BACK_OFF_ABOVE", 100)
     assert run_trial(3).holding["ours"].commanded_past_limit

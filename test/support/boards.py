@@ -7,7 +7,7 @@ import time
 import pytest
 
 from grasp_cert.certificate.certifier import Certifier
-from grasp_cert.control.gate import Gate
+from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.core.resources import share
 from grasp_cert.files.hand_file import load_config
 from grasp_cert.hardware.bridge import Bridge
@@ -157,7 +157,7 @@ class SensedHand:
         self.emulated = EmulatedHand(config, World(scene, thing))
         self.bridge = bridge_on(Arduino(lambda: self.emulated.board, 1.0), config)
         self.tips, self.certifier = FingertipFeed(config), Certifier(scene.certificate_settings())
-        self.gate = Gate(self.hand, scene.gate_settings())
+        self.gate = Pipeline(config).gate()
         self.tampered = {}  # counts that stand in for a sensor's own
         self.run(0.1)
         self.bridge.resume()

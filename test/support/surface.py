@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import enum
 import inspect
 import re
 
@@ -21,6 +22,12 @@ def python_api():
             yield from arguments(name, thing)
         elif name == "Verdict":
             yield f"verdicts {' '.join(thing)}"
+        elif issubclass(thing, enum.Enum):
+            yield from (f"word {name} {word}".strip() for word in thing)
+        elif name == "GateState":
+            yield f"fields GateState {' '.join(thing._fields)}"
+        elif name == "Scene":
+            yield from (f"field Scene.{field}" for field in thing.model_fields)
         elif name != "GraspCertError":
             yield from members(name, thing)
 

@@ -25,8 +25,8 @@ from grasp_cert.core.contacts import FIELDS, OPTIONAL, REQUIRED
 from grasp_cert.ros.loop import type_name
 from grasp_cert.wire import cdr, from_bytes, to_bytes
 from grasp_cert.wire.cloud import cloud_bytes, decode_cloud
-from grasp_cert.wire.cloud_certifier import CloudCertifier
 from grasp_cert.wire.decode import decode_certificate, pose_values, status_values, wrench_values
+from grasp_cert.wire.reading_certifier import ReadingCertifier
 
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=12)
 numbers = st.floats(allow_nan=False)
@@ -151,7 +151,7 @@ def test_a_run_of_certificates(header, fingers, order):
 
 def test_a_cut_off_cloud_or_certificate_is_unknown():
     cloud = cloud_bytes(cdr.stamp_at(1), pinch())
-    clouds = CloudCertifier(CERTIFIER, timeout=0.1)
+    clouds = ReadingCertifier(CERTIFIER, timeout=0.1)
     certificate, header = clouds.answer(cloud, 1.0)
     whole = to_bytes.CertificateWriter(["a", "b"]).write(header, certificate)
     assert decode_certificate(whole).verdict == "certified"
@@ -174,7 +174,7 @@ def test_mangled_bytes_are_refused_or_read_but_never_crash(seed):
 
     sound = CERTIFIER.update(pinch())
     cloud = mangled(cloud_bytes(header.stamp, pinch()))
-    answer, _ = CloudCertifier(CERTIFIER, timeout=0.1).answer(cloud, 1.0)
+    answer, _ = ReadingCertifier(CERTIFIER, timeout=0.1).answer(cloud, 1.0)
     heard = decode_certificate(mangled(to_bytes.CertificateWriter(["a"]).write(header, sound)))
     for certificate in (answer, heard):
         assert certificate.verdict == "unknown" or math.isfinite(certificate.grip_force)

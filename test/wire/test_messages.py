@@ -13,10 +13,10 @@ from grasp_cert import Certifier
 from grasp_cert.core.gate_state import Action, GateState, Outcome
 from grasp_cert.wire.cdr import Header, stamp_at
 from grasp_cert.wire.cloud import cloud_bytes
-from grasp_cert.wire.cloud_certifier import CloudCertifier
 from grasp_cert.wire.decode import decode_certificate, decode_gate_state
 from grasp_cert.wire.encode import gate_status, status_message
 from grasp_cert.wire.observer import Observer
+from grasp_cert.wire.reading_certifier import ReadingCertifier
 from grasp_cert.wire.to_bytes import CertificateWriter
 
 
@@ -32,7 +32,7 @@ def test_a_certificate_and_a_gate_state_come_back_whole():
 
 
 def test_silence_is_unknown_once_the_timeout_has_passed():
-    clouds = CloudCertifier(Certifier(), timeout=0.1)
+    clouds = ReadingCertifier(Certifier(), timeout=0.1)
     assert clouds.answer(cloud_bytes(stamp_at(1), pinch()), 5.0)[0].verdict == "certified"
     assert clouds.answer_silence(5.09) is None
     assert clouds.answer_silence(5.11).verdict == "unknown"

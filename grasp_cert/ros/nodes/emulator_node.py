@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from std_srvs.srv import Trigger
+
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.health import Health
 from grasp_cert.files.hand_file import load_config, locate
@@ -27,6 +29,8 @@ class EmulatorNode(PhysicsNode):
         world = World(config.load_scene(), declare(self, EmulatedObject()).object)
         self._hand = EmulatedHand(config, world)
         self.simulate(self._hand.sim, RATE)
+        self._is_resetting = False
+        self._release = self.create_client(Trigger, "release")
         self._path = Path(own.port)
         self._cable: Cable | None = Cable(self._path)
         self.offer("emulator/reset_board", self._hand.board.reset)
@@ -35,8 +39,18 @@ class EmulatorNode(PhysicsNode):
         self.offer("emulator/take_object", world.take_object)
 
     def reset(self) -> None:
-        super().reset()
-        self._hand.world.reset()
+        """The gate is asked to open the hand, and the object is put back once it has."""
+        self._is_resetting = True
+        self.sim.disturbance[:] = 0.0
+        if not self._hand.is_open:
+            self._release.call_async(Trigger.Request())
+        self._finish_reset()
+
+    def _finish_reset(self) -> None:
+        if self._is_resetting and (self._hand.is_open or self._fault):
+            self._is_resetting = False
+            super().reset()
+            self._hand.world.reset()
 
     def health(self) -> Health:
         health = super().health()
@@ -46,6 +60,7 @@ class EmulatorNode(PhysicsNode):
         if self._cable:
             self._cable.carry(self._hand.board)
         self._hand.step(self.period)
+        self._finish_reset()
 
     def finish(self) -> None:
         if self._cable:

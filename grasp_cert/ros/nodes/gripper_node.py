@@ -6,18 +6,17 @@ import time
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import JointState
 
-from grasp_cert.control.link import GateLink, Label
-from grasp_cert.control.scene_gate import gate_for, gate_for_hand
+from grasp_cert.control.link.actuator_link import GateLink, Label
+from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.core.gate_settings import GateSettings
-from grasp_cert.files.hand_file import load_config, locate
-from grasp_cert.files.scene import load_scene
+from grasp_cert.files.hand_file import current_sensing, load_description
 from grasp_cert.ros.gripper_server import GripperServer
 from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LATCHED, LoopNode
 from grasp_cert.ros.node_settings import GripperNodeSettings
 from grasp_cert.ros.parameters import declare
 from grasp_cert.ros.stop_topic import join_stop
-from grasp_cert.wire.decode import decode_certificate, named_positions
+from grasp_cert.wire.decode import decode_certificate, named_positions, seconds, stamp_of
 from grasp_cert.wire.encode import gate_status
 from grasp_cert.wire.to_bytes import joint_bytes
 
@@ -28,11 +27,11 @@ class GripperNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("gripper_node")
         own = declare(self, GripperNodeSettings())
-        config = load_config(locate(own.config)) if own.config else None
-        scene = config.load_scene() if config else load_scene(own.scene)
-        gate = gate_for_hand(config) if config else gate_for(scene)
+        pipeline = Pipeline(load_description(own.scene, own.config))
+        gate = pipeline.gate()
         self._link = GateLink(gate, time.monotonic())
-        self._grip = "grip_tension" if config and config.contacts == "current" else "grip_force"
+        self._grip = "grip_tension" if current_sensing(pipeline.description) else "grip_force"
+        self._advised = ""
         self._configure(declare(self, gate.settings, self._configure))
         self._stepped_at = -math.inf
         self._state_topic = self.resolve_topic_name("tendon_state")
@@ -43,7 +42,7 @@ class GripperNode(LoopNode):
         self.offer("release", gate.release)
         self.offer("stop", lambda: latch.set(True))
         self.offer("resume", lambda: latch.set(False))
-        self._action = GripperServer(self, self._link, scene)
+        self._action = GripperServer(self, self._link, pipeline.scene)
         self.feed(JointState, "hand_goal", self._on_goal, depth=8)
         self.feed(JointState, "tendon_state", self._on_tendon_state)
         certificates = self.feed(
@@ -62,11 +61,12 @@ class GripperNode(LoopNode):
 
     def _on_tendon_state(self, message: JointState) -> None:
         label = Label.parse(message.header.frame_id)
-        self._link.hear_actuators(label, named_positions(message), time.monotonic())
+        in_force = named_positions(message)
+        self._link.hear_actuators(label, in_force, time.monotonic(), seconds(message.header))
 
     def _on_certificate(self, data: bytes) -> None:
         now = time.monotonic()
-        self._link.gate.observe(decode_certificate(data), now)
+        self._link.hear_certificate(decode_certificate(data), stamp_of(data), now)
         self._step(now)
 
     def _step_if_idle(self) -> None:
@@ -84,6 +84,9 @@ class GripperNode(LoopNode):
             self._commands.publish(joint_bytes(header, names, command.positions))
         if state := link.state_to_tell(now):
             self._states.publish(self.status(gate_status(state)))
+            if link.gate.advice not in ("", self._advised):
+                self.complain(link.gate.advice)
+            self._advised = link.gate.advice
 
 
 create = GripperNode

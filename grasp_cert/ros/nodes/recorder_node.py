@@ -15,6 +15,7 @@ from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.health import Health, Level
 from grasp_cert.core.resources import expanded
+from grasp_cert.files.hand_file import load_hand
 from grasp_cert.files.scene import load_scene, scene_names
 from grasp_cert.ros.health import report_health
 from grasp_cert.ros.loop import LoopNode, type_name
@@ -33,6 +34,7 @@ TOPICS = {
     "tendon_command": JointState,
     "tendon_state": JointState,
     "servo_efforts": JointState,
+    "sensor_counts": JointState,
     "joint_states": JointState,
     "object_pose": PoseStamped,
     "disturbance": WrenchStamped,
@@ -41,7 +43,7 @@ LATCHED_TOPICS = ("gripper_state", "tf_static")
 PERIOD = 0.05  # s
 CHECKPOINT = 1.0  # s
 BACKLOG = 1000  # messages on each topic
-SETTINGS = [name for name, _, _ in CertificateSettings.specs()]
+SETTINGS = [name for name, _, _ in CertificateSettings.specs()] + ["joints"]
 
 
 class RecorderNode(LoopNode):
@@ -58,6 +60,7 @@ class RecorderNode(LoopNode):
         # A shipped scene's model is elsewhere in each install, so its name serves better.
         is_own = scene and own.scene not in scene_names()
         self._scene_keys = scene.model_dump(mode="json") if scene and is_own else None
+        self._hand_keys = load_hand(own.config).model_dump(mode="json") if own.config else None
         topics = TOPICS | {
             SKIN_PREFIX + name: skin_message_type(skin) for name, skin in skins.items()
         }
@@ -104,8 +107,14 @@ class RecorderNode(LoopNode):
 
     def _describe_by(self, nanoseconds: int) -> None:
         if self._changed_at is not None and self._changed_at <= nanoseconds:
-            settings = self._settings if self._knows_settings() else {}
-            self._recording.describe(self._scene, self._scene_keys, settings, self._changed_at)
+            settings = dict(self._settings) if self._knows_settings() else {}
+            uses_joints = settings.pop("joints", True)
+            more = {
+                "scene_keys": self._scene_keys,
+                "hand_keys": self._hand_keys,
+                "joints": uses_joints,
+            }
+            self._recording.describe(self._scene, more, settings, self._changed_at)
             self._changed_at = None
 
     def _knows_settings(self) -> bool:

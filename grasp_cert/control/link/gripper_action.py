@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grasp_cert.control.link import GateLink
+from grasp_cert.control.link.actuator_link import GateLink
 from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.gate_state import Action, Outcome
@@ -93,5 +93,5 @@ class GripperGoal:
     def _closure(self) -> float:
         """The fingers' mean flexion: their commands, less what their springs have taken up."""
         gate = self._gate
-        taken_up = np.nan_to_num(gate.hand.forces(gate.certificate)) / gate.closer.gain
+        taken_up = np.nan_to_num(gate.hand.forces(gate.certificate)) / gate.policy.gain
         return float(np.clip(gate.flexion - taken_up, 0.0, 1.0)[gate.hand.travel != 0].mean())

@@ -1,4 +1,4 @@
-"""The second part of a grasp that feels its way: the fingers that touch squeeze together in steps.
+"""After the guarded move, the fingers that touch squeeze together in steps.
 
 Each step aims at a share of the force that is lacking, and what it brings corrects the estimate of
 the stiffness. All follow the finger that presses hardest, so none fights another and walks the object.
@@ -9,9 +9,9 @@ import math
 import numpy as np
 
 from grasp_cert.control import tuning
-from grasp_cert.control.moves import Situation
-from grasp_cert.control.unopposed import is_one_sided
-from grasp_cert.core.arrays import Floats
+from grasp_cert.control.motions import Situation
+from grasp_cert.core.arrays import Floats, size
+from grasp_cert.core.certificate import is_one_sided
 from grasp_cert.core.drives import Drives
 from grasp_cert.core.filters import Trend
 
@@ -29,13 +29,18 @@ class Squeeze:
         self._force = Trend(tuning.FEEL_FAST, tuning.FEEL_SLOW)
         self._steady_for = 0.0  # s
         self._push = 1.0  # times the grip force; 0 once pushing has been given up
+        self._flexion = now.flexion
         self._stop_short(now, reached)
 
     def aim(self, now: Situation, reached: Floats, furthest: Floats, transport: float) -> Floats:
         """The flexion to move toward. `reached` is where the fingers are, behind their commands."""
         target = self._target(now)
         force = self._force
-        self._elapsed += now.dt
+        # A step's effect is awaited from when its command has stopped moving.
+        self._elapsed = (self._elapsed + now.dt) * (
+            size(now.flexion - self._flexion) < tuning.STILL
+        )
+        self._flexion = now.flexion
         if now.dt > 0:
             force.update(now.certificate.grip_force, now.dt)
         missing = target - force.level

@@ -1,4 +1,4 @@
-"""The gate of a hand that feels only its tendons' tensions.
+"""Closing a hand that feels only its tendons' tensions.
 
 A finger closes no faster than lets it stop within the tension that it may still add:
 
@@ -10,15 +10,12 @@ would then hide the tension from the current.
 
 import numpy as np
 
-from grasp_cert.control import moves, tuning
-from grasp_cert.control.closers import Closer
-from grasp_cert.control.forecast import Forecast
-from grasp_cert.control.gate import Gate
-from grasp_cert.control.hold import Hold
-from grasp_cert.control.moves import Move, Situation
+from grasp_cert.control import motions, tuning
+from grasp_cert.control.closing.policy import ClosingPolicy
+from grasp_cert.control.limits.force_forecast import limited
+from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import LIMIT_NAMES, Certificate, Limit, Verdict
-from grasp_cert.core.gate_settings import GateSettings
+from grasp_cert.core.certificate import Limit, Verdict
 from grasp_cert.core.gate_state import Action
 from grasp_cert.sensing.tendons import Tendons
 
@@ -32,12 +29,16 @@ FEEL_TIME = 0.2  # s for the certificate to tell a touch from a motor's starting
 WARNED_FOR = 0.4  # s of `tighten` before a hold tightens; a loss shows sooner
 
 
-class TensionCloser(Closer):
+class TensionPolicy(ClosingPolicy):
     """Stops each finger on touch. When all have stopped, those that touch squeeze together."""
 
-    def __init__(self, forecast: Forecast, tendons: Tendons) -> None:
-        super().__init__(forecast, tendons.hand.fingers)
+    lag = 0.06  # s; a servo's frame, and the filter on its current
+    loss_time = 0.0  # the certificate has weighed the evidence already
+
+    def __init__(self, tendons: Tendons) -> None:
+        super().__init__(tendons.hand)
         self._tendons = tendons
+        self._warned_for = 0.0  # s
         self.begin(np.zeros(0))
 
     def begin(self, flexion: Floats) -> None:
@@ -65,7 +66,7 @@ class TensionCloser(Closer):
             reason = "until each finger touches"
         move = self.within_limits(Move(step, Action.CLOSING, reason), now)
         self._still_for = 0.0 if move.step.max() > tuning.STILL else self._still_for + now.dt
-        if not self._is_squeezing and self._still_for > now.settings.latency:
+        if not self._is_squeezing and self._still_for > now.latency:
             self._has_touched |= self.tensions(now) > tendons.touch
             self._is_squeezing = True
             self._still_for = 0.0
@@ -79,12 +80,29 @@ class TensionCloser(Closer):
         self._highest_at[is_rising] = now.flexion[is_rising]
         return now.flexion > self._highest_at + FRUITLESS
 
-    def aim_again(self) -> None:
-        """Fingers that had arrived, and have sagged a little since, may close again."""
-        self._has_arrived[:] = False
-
     def is_closed(self, has_settled: bool) -> bool:
         return self._is_squeezing and self._still_for > FEEL_TIME
+
+    def grips(self, now: Situation, was_held: bool) -> bool:
+        """One finger on the object keeps a hold."""
+        return now.certificate.contacts >= (1 if was_held else min(2, len(now.flexion)))
+
+    def keep_hold(self, now: Situation, deepest: Floats) -> Move:
+        """Free fingers follow the goal. Those that pull follow it only inward."""
+        is_pulling = self.tensions(now) > self._tendons.touch
+        self._warned_for = (self._warned_for + now.dt) * (now.certificate.latest is Verdict.TIGHTEN)
+        if self._warned_for > WARNED_FOR:
+            step = is_pulling * now.settings.close_speed * now.dt
+            reason = "the declared load needs more than the set tension"
+            return self.within_limits(Move(step, Action.TIGHTENING, reason), now, growth=np.inf)
+        self._has_arrived &= not self._warned_for  # fingers that have sagged may close again
+        step = motions.follow_freely(now).step
+        step = np.where(is_pulling, np.maximum(step, 0.0), step)
+        return self.within_limits(Move(step, Action.HOLDING, now.certificate.reason), now)
+
+    def conflict(self, *_: object) -> str:
+        """`grip_force` plays no part here."""
+        return ""
 
     def tensions(self, now: Situation) -> Floats:
         """A certificate without them allows no closing."""
@@ -101,15 +119,14 @@ class TensionCloser(Closer):
         )
         self._has_arrived = tensions > wanted * np.where(self._has_arrived, RESUME, 1 - NEAR)
         lacking = (wanted - tensions) * ~self._has_arrived
-        most = lacking / (tendons.stiffness * LAG * now.settings.latency) * now.dt
+        most = lacking / (tendons.stiffness * LAG * now.latency) * now.dt
         most = np.minimum(most, now.settings.close_speed * now.dt)  # the baseline is for this speed
         most = np.minimum(most, np.maximum(tendons.furthest - now.flexion, 0.0))
         step = np.minimum(move.step, most)
         is_held_back = (move.step > tuning.STILL) & (lacking == 0)
         for limit, ceiling in ceilings.items():
             if (is_held_back & (ceiling <= wanted)).any() and move.action is not Action.CLOSING:
-                reason = f"closing further could pass the {LIMIT_NAMES[limit]}"
-                return Move(step, Action.LIMITED, reason)
+                return limited(step, limit)
         return move._replace(step=step)
 
     def _ceilings(self, now: Situation, tensions: Floats) -> dict[Limit, Floats]:
@@ -125,46 +142,3 @@ class TensionCloser(Closer):
             - hidden,
             Limit.STRENGTH: USABLE * self._tendons.sustained_tension(now.flexion),
         }
-
-
-class TensionHold(Hold):
-    """The certificate has weighed the evidence already. One finger on the object keeps a hold."""
-
-    def observe(self, certificate: Certificate, now: float, touch: float) -> bool:
-        if certificate.verdict is Verdict.UNKNOWN:
-            return False
-        was_on = self.is_on
-        self.is_on = certificate.contacts >= (1 if was_on else min(2, certificate.points))
-        return was_on and not self.is_on
-
-
-class TensionGate(Gate):
-    closer: TensionCloser
-
-    def __init__(self, tendons: Tendons, settings: GateSettings) -> None:
-        super().__init__(tendons.hand, settings)
-        self.closer = TensionCloser(self._forecast, tendons)
-        self._hold = TensionHold()
-        self._tendons = tendons
-        self._warned_for = 0.0  # s
-
-    def _keep_hold(self, situation: Situation, now: float) -> Move:
-        """Free fingers follow the goal. Those that pull follow it only inward."""
-        certificate = situation.certificate
-        is_pulling = self.closer.tensions(situation) > self._tendons.touch
-        is_warned = certificate.latest is Verdict.TIGHTEN
-        self._warned_for = (self._warned_for + situation.dt) * is_warned
-        if 0 < self._warned_for < WARNED_FOR:
-            self.closer.aim_again()
-        if self._warned_for > WARNED_FOR:
-            step = is_pulling * self.settings.close_speed * situation.dt
-            self.request.tightened = True
-            move = Move(
-                step, Action.TIGHTENING, "the declared load needs more than the set tension"
-            )
-            return self.closer.within_limits(move, situation, growth=np.inf)
-        step = moves.follow_freely(situation).step
-        move = Move(
-            np.where(is_pulling, np.maximum(step, 0.0), step), Action.HOLDING, certificate.reason
-        )
-        return self.closer.within_limits(move, situation)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from grasp_cert.control import tuning
-from grasp_cert.control.few import clipped
-from grasp_cert.control.moves import Move, Situation
+from grasp_cert.control.motions import Move, Situation
+from grasp_cert.core.arrays import clipped
 from grasp_cert.core.certificate import Certificate, Limit, Verdict
 from grasp_cert.core.gate_state import Action
 

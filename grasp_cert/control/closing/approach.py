@@ -1,11 +1,11 @@
-"""The first part of a grasp that feels its way: each finger closes until it touches, and waits there."""
+"""A guarded move: each finger closes until it touches, and waits there."""
 
 import math
 
 import numpy as np
 
 from grasp_cert.control import tuning
-from grasp_cert.control.moves import Situation
+from grasp_cert.control.motions import Situation
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.drives import Drives
 
@@ -41,7 +41,7 @@ class Approach:
         if self.is_over:
             self.has_touched |= (now.forces > now.touch) & drives.moves
             # An object that is met after all must not get the approach's effort.
-            gentle = drives.neutral + now.settings.grip_force / drives.stiffness
+            gentle = drives.effort_for(now.settings.grip_force)
             return np.where(drives.by_effort, np.minimum(gentle, self._aim), self._aim)
         if self._is_alone and now.certificate.grip_force > 0 and self._brushed_at == math.inf:
             self._brushed_at = self._elapsed

@@ -9,8 +9,10 @@ import uuid
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from grasp_cert.control import tuning
 from grasp_cert.control.gate import FROZEN, Gate
 from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, Verdict
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.gate_state import Action, GateState
 
@@ -70,12 +72,12 @@ class GateLink:
         self._run: str | None = None  # None until the hand's position is known
         self._search_until = now + SEARCH_TIME
         self._sent = gate.hand.open
-        self._sent_at = -math.inf
-        self._heard_at = -math.inf
-        self._received_at = -math.inf  # when the last command known to have arrived was sent
-        self._troubled_at = -math.inf
+        self._sent_at = self._heard_at = self._troubled_at = self._told_at = -math.inf
+        self._born_at = self._certified_at = now
+        self._receipt, self._received_at = "", -math.inf  # the last new one, and when it came
+        self._round_trip = 0.0  # s from a command to its receipt
+        self._report_stamp = math.nan  # s on the actuators' clock
         self._told: GateState | None = None
-        self._told_at = -math.inf
 
     @property
     def is_searching(self) -> bool:
@@ -89,17 +91,35 @@ class GateLink:
         self._refuse_if_disarmed()
         self.gate.set_goal(flexions)
 
-    def hear_actuators(self, label: Label, in_force: Mapping[str, float], now: float) -> None:
+    def hear_certificate(self, certificate: Certificate, stamp: float, now: float) -> None:
+        """Take a certificate with its reading's stamp, and measure the loop's delay.
+
+        That is the commands' round trip, plus how much older the reading is than the actuators'
+        report. Stamps that lie far apart are from different clocks, and tell nothing.
+        """
+        older = self._report_stamp + (now - self._heard_at) - stamp
+        delay = self._round_trip + (older if 0 < older < tuning.LONGEST_DELAY else 0.0)
+        if certificate.verdict is not Verdict.UNKNOWN or certificate.momentary:
+            self.gate.sent.note_delay(delay, now - self._certified_at)
+        self._certified_at = now
+        self.gate.observe(certificate, now)
+
+    def hear_actuators(
+        self, label: Label, in_force: Mapping[str, float], now: float, stamp: float = math.nan
+    ) -> None:
         """Take a report of the commands in force. A new run restarts the gate from them."""
-        self._heard_at = now
+        self._heard_at, self._report_stamp = now, stamp
         if label.run != self._run:
             hand = self.gate.hand
             commands = hand.updated(hand.open, in_force)
             self.gate.start_from(commands, repeat_request=not self._run)
             self._run = label.run
             self._sent = hand.commands(hand.flexion(commands))
-        if label.receipt.isdecimal() and int(label.receipt) <= 1000 * now:
-            self._received_at = int(label.receipt) / 1000
+        sent_at = int(label.receipt) / 1000 if label.receipt.isdecimal() else math.nan
+        if self._born_at <= sent_at <= now:
+            self._round_trip = now - sent_at
+            if label.receipt != self._receipt:
+                self._receipt, self._received_at = label.receipt, now
 
     def step(self, now: float, actuators_exist: bool = False) -> Command | None:
         """The command to send now, if there is one.
@@ -136,7 +156,7 @@ class GateLink:
             raise GraspCertError(NOT_ARMED.reason)
 
     def _wait(self, state: GateState, now: float) -> None:
-        self.gate.keep_time(now)
+        self.gate.take_stock(now)
         self._state = state._replace(outcome=self.gate.state.outcome)
 
     def _trouble(self, now: float) -> GateState | None:
@@ -150,7 +170,9 @@ class GateLink:
         if gives_receipts and now - self._received_at > settings.timeout + 2 * COMMAND_REPEAT:
             self._troubled_at = now
         # What was held up has yet to show in a certificate.
-        return UNHEARD if now - self._troubled_at < settings.latency else None
+        return (
+            UNHEARD if now - self._troubled_at < settings.latency + self.gate.sent.delay else None
+        )
 
 
 class ActuatorLink:

@@ -1,4 +1,4 @@
-"""What the certificate node answers to each cloud or set of skins, and to silence."""
+"""What the certificate node answers to each cloud, set of skins or set of efforts, and to silence."""
 
 import math
 from typing import Any
@@ -14,11 +14,23 @@ from grasp_cert.wire.from_bytes import read_cloud
 from grasp_cert.wire.observer import SKIN_PREFIX, Observer
 
 
-class CloudCertifier:
+class ReadingCertifier:
     """Freshness is judged by arrival: `now` is a steady clock, in s."""
 
-    def __init__(self, certifier: Certifier, timeout: float, scene: Scene | None = None) -> None:
-        compile_cloud_kernels()
+    def __init__(
+        self,
+        certifier: Certifier,
+        timeout: float,
+        scene: Scene | None = None,
+        by_current: bool = False,
+    ) -> None:
+        if not by_current:
+            compile_cloud_kernels()
+        self._silence = (
+            "no reading is arriving on servo_efforts"
+            if by_current
+            else "no cloud is arriving on contact_wrenches"
+        )
         self.certifier = certifier
         self.observer = Observer(scene.skins if scene else (), scene)
         self.reads_skins = False  # once one has spoken, clouds are left alone
@@ -46,10 +58,18 @@ class CloudCertifier:
         self._arrived = now
         return self.certifier.observe(observation, self.observer.gate)
 
+    def answer_efforts(self, message: Any, now: float) -> Certificate:
+        self._arrived = now
+        try:
+            observation = self.observer.on_servo_efforts(message, now)
+        except GraspCertError as error:
+            return self.certifier.unknown(str(error))
+        return self.certifier.observe(observation, self.observer.gate)
+
     def answer_silence(self, now: float) -> Certificate | None:
         """`unknown` if the readings have stopped."""
         if now - self._arrived <= self._timeout:
             return None
         if topics := [SKIN_PREFIX + name for name in self.observer.awaited_skins]:
             return self.certifier.unknown(f"no reading is arriving on {', '.join(topics)}")
-        return self.certifier.unknown("no cloud is arriving on contact_wrenches")
+        return self.certifier.unknown(self._silence)

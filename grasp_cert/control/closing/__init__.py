@@ -1,0 +1,1 @@
+"""The ways of closing a hand. The gate is given one of them."""

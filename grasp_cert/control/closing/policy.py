@@ -1,0 +1,71 @@
+"""What the gate asks of a way of closing, and the answers that suit any hand which senses contacts."""
+
+from abc import ABC, abstractmethod
+
+from grasp_cert.control import tuning
+from grasp_cert.control.grip_regulator import GripRegulator
+from grasp_cert.control.limits.force_forecast import ForceForecast
+from grasp_cert.control.motions import Move, Situation
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.certificate import Certificate, is_one_sided
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.gate_settings import GateSettings
+from grasp_cert.core.hand import Hand
+
+
+class ClosingPolicy(ABC):
+    lag = tuning.SERVO_LAG  # s that the hand itself adds to the loop's measured delay
+    coasting_time = 0.0  # s for which free fingers may go on moving under a steady command
+    loss_time = tuning.LOSS_TIME  # s of evidence that ends a hold
+
+    def __init__(self, hand: Hand) -> None:
+        self.hand = hand
+        self.gain = hand.force_gain  # N to expect from a unit of each actuator's flexion
+        self.forecast = ForceForecast(hand)
+        self._regulator = GripRegulator(hand)
+
+    def begin(self, flexion: Floats) -> None:  # noqa: B027
+        """A grasp starts from here."""
+
+    @abstractmethod
+    def close(self, now: Situation) -> Move:
+        """The next step of a grasp, within the limits."""
+
+    def is_closed(self, has_settled: bool) -> bool:
+        """Whether the grasp is over, given whether the commands have been still for a while."""
+        return has_settled
+
+    def keep_hold(self, now: Situation, deepest: Floats) -> Move:
+        """The next step with an object in the hand, within the limits and this flexion."""
+        return self.within_limits(self._regulator.move(now, deepest), now)
+
+    def within_limits(self, move: Move, now: Situation) -> Move:
+        return self.forecast.within_limits(move, now)
+
+    def grips(self, now: Situation, was_held: bool) -> bool:
+        """Whether the certificate shows an object between the fingers."""
+        certificate = now.certificate
+        is_pressed = certificate.contacts >= 2 and certificate.grip_force > now.touch
+        return is_pressed and not is_one_sided(certificate)
+
+    def blocked_above(self, now: Situation) -> Floats | float:
+        """The force (N), by joints or efforts, above which a finger has surely met something."""
+        return tuning.BLOCKED * now.certificate.crush_force
+
+    def conflict(self, settings: GateSettings, limits: Certificate | CertificateSettings) -> str:
+        """Why no grasp can reach `grip_force` within these limits; empty if one may."""
+        grip = f"a grip_force of {settings.grip_force:g} N"
+        if settings.grip_force > limits.crush_force:
+            return f"{grip} is past the crush limit of {limits.crush_force:g} N"
+        is_too_much = self.hand.least_energy * settings.grip_force**2 > limits.energy_budget
+        return (
+            f"{grip} needs more than the energy budget of {limits.energy_budget:g} J" * is_too_much
+        )
+
+    def standstill(self, flexion: Floats) -> Floats:
+        """The commands under which an empty hand stays where these have brought it."""
+        return flexion
+
+    def free_goal(self, goal: Floats, crush_force: float) -> Floats:
+        """As much of a goal as a hand may be given before it has the object between its fingers."""
+        return goal

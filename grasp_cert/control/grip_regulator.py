@@ -1,0 +1,95 @@
+"""A held object's grip: it follows the load, and no request but `release` takes it below that."""
+
+import math
+
+import numpy as np
+
+from grasp_cert.control import tuning
+from grasp_cert.control.limits.blind_fingers import blocked_forces
+from grasp_cert.control.motions import Move, Situation
+from grasp_cert.core.arrays import Floats, capped, clipped, size, smallest
+from grasp_cert.core.certificate import Verdict
+from grasp_cert.core.gate_state import Action
+from grasp_cert.core.hand import Hand
+
+CALL_RELEASE = "a looser grip would lose the reserve; call release to let go"
+
+
+class GripRegulator:
+    """Scales the grip so that the load factor, as it will be `lookahead` later, is on target."""
+
+    def __init__(self, hand: Hand) -> None:
+        self._hand = hand
+        self._tightened_at = -math.inf
+
+    def move(self, now: Situation, deepest: Floats) -> Move:
+        """`deepest` is the flexion up to which the load may close each actuator."""
+        scale = _needed_scale(now)
+        if scale > 1 and now.certificate.latest in (Verdict.CERTIFIED, Verdict.TIGHTEN):
+            self._tightened_at = now.time
+            return _tighten(now, scale, self._hand.advances(now.certificate), deepest)
+        may_relax = now.time - self._tightened_at > tuning.RELAX_DELAY + now.latency
+        return _hold(now, scale / tuning.RELAX_BELOW if may_relax else 1.0)
+
+
+def keeping_the_reserve(move: Move, now: Situation, floor: Floats | float) -> Move:
+    """Shorten the opening part of a grasp's move, so that it leaves the grip which the load needs."""
+    kept = np.maximum(now.forces * _needed_scale(now), tuning.SLACK * now.settings.grip_force)
+    needed = _loosest(now, kept) * now.certificate.force_closure
+    least = np.minimum(np.maximum(needed, floor) - now.flexion, 0.0)
+    is_too_far = (move.step < least - tuning.STILL) & (now.forces > now.touch)
+    if not is_too_far.any():
+        return move
+    return Move(np.where(is_too_far, least, move.step), Action.LIMITED, CALL_RELEASE)
+
+
+def _needed_scale(now: Situation) -> float:
+    """How many times the present grip the load needs."""
+    certificate = now.certificate
+    coming = certificate.load_factor + now.settings.lookahead * max(certificate.load_rate, 0.0)
+    least = tuning.LEAST_SCALE if certificate.latest is Verdict.TIGHTEN else 0.0
+    return max(coming / now.settings.target_load, least)
+
+
+def _loosest(now: Situation, kept: Floats) -> Floats:
+    """The flexion down to which each finger is sure to keep these forces."""
+    return np.minimum(now.felt - tuning.OWN_SHARE * (now.forces - kept) / now.gain, now.flexion)
+
+
+def _tighten(now: Situation, scale: float, advances: Floats, deepest: Floats) -> Move:
+    """Toward `scale` times the present grip, given how far (m) each actuator's fingers have moved in.
+
+    The fingers that press share it evenly, which adds no net force. One that has moved further in
+    than the others is pushing the object along, so it gets less, and a pried one gets all.
+    """
+    pressing = now.forces > now.touch
+    lead = advances - smallest(advances[pressing])
+    weights = pressing * clipped(1 - lead / tuning.PUSHING, 0.0, 1.0)
+    mean_force = now.forces @ pressing / np.count_nonzero(pressing)
+    to_add = (min(scale, tuning.LARGEST_SCALE) - 1) * mean_force * weights
+    wanted = np.maximum(np.minimum(now.felt + to_add / now.gain, deepest), now.goal)
+    step = capped(np.maximum(wanted - now.flexion, 0.0), now.settings.max_speed * now.dt)
+    return Move(step, Action.TIGHTENING, "the load is eating into the reserve")
+
+
+def _hold(now: Situation, least_scale: float) -> Move:
+    """Toward the goal, but never looser than `least_scale` times the present grip."""
+    settings, certificate = now.settings, now.certificate
+    pressing = now.forces > now.touch
+    to_goal = now.goal - now.flexion
+    by_energy = certificate.stored_energy / certificate.energy_budget
+    if max(certificate.grip_force / certificate.crush_force, by_energy) > tuning.BACK_OFF_ABOVE:
+        to_goal = -now.flexion * pressing
+    if not size(to_goal):
+        return Move(to_goal, Action.HOLDING, certificate.reason)
+    loosest = now.flexion
+    if least_scale < 1:
+        loosest = _loosest(now, np.maximum(now.forces * least_scale, settings.least_force))
+    fastest = settings.max_speed * now.dt
+    gently = np.maximum(loosest - now.flexion, -now.gentle_speed * now.dt)
+    is_free = blocked_forces(now) < settings.least_force
+    step = clipped(to_goal, np.where(pressing, gently, -fastest * is_free), fastest)
+    if smallest(step) < -tuning.STILL and not now.is_creep(step):
+        return Move(step, Action.RELAXING, "the reserve allows a lighter grip")
+    is_held_back = smallest(to_goal) < -tuning.STILL
+    return Move(step, Action.HOLDING, CALL_RELEASE if is_held_back else certificate.reason)

@@ -1,0 +1,1 @@
+"""What shortens a move, so that it harms nothing."""

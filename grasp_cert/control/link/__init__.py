@@ -1,0 +1,1 @@
+"""What joins the gate to actuators and to clients in other processes."""

@@ -1,0 +1,50 @@
+"""The one place where a description of a hand becomes a certifier and a gate."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from grasp_cert.control import tuning
+from grasp_cert.control.closing.by_tension import TensionPolicy
+from grasp_cert.control.closing.known_stiffness import KnownStiffnessPolicy
+from grasp_cert.control.closing.unknown_stiffness import UnknownStiffnessPolicy
+from grasp_cert.control.gate import Gate
+from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.gate_settings import GateSettings
+from grasp_cert.files.hand_file import HandConfig, current_sensing, scene_of
+from grasp_cert.files.scene import Scene
+from grasp_cert.sensing.tendons import Tendons
+
+if TYPE_CHECKING:
+    from grasp_cert.certificate.certifier import Certifier
+
+
+class Pipeline:
+    """Builds either half on request, because a node runs only one and should not load the other."""
+
+    def __init__(self, description: Scene | HandConfig) -> None:
+        self.description = description
+        self.scene = scene_of(description)
+
+    def certifier(
+        self, settings: CertificateSettings | None = None, joints: bool = True
+    ) -> "Certifier":
+        from grasp_cert.certificate.certifier import Certifier  # numba
+
+        return Certifier(settings, self.description, joints=joints)
+
+    @cached_property
+    def gate(self) -> Callable[[], Gate]:
+        """Call it for a new gate. A hand of unstated stiffness is rehearsed only for the first."""
+        hand, settings = self.scene.hand(), self.scene.gate_settings()
+        if config := current_sensing(self.description):
+            return lambda: Gate(hand, settings, TensionPolicy(Tendons(config, hand)))
+        if all(actuator.stiffness for actuator in hand.actuators) and hand.travel.all():
+            return lambda: Gate(hand, settings, KnownStiffnessPolicy(hand))
+        from grasp_cert.model.dry_run import dry_run  # MuJoCo, which a complete scene spares
+
+        hand, drives = dry_run(self.scene)
+        latency = min(tuning.TRANSPORT + drives.dead_time + float(drives.lag.max()), 1.0)
+        settings = GateSettings(latency=latency, max_squeeze=1.0).updated(self.scene.gate_values)
+        may_hurry = "latency" not in self.scene.gate
+        return lambda: Gate(hand, settings, UnknownStiffnessPolicy(hand, drives, may_hurry))
