@@ -10,7 +10,7 @@ else
 endif
 INSTALLED := .venv/installed-$(or $(ROS_DISTRO),wheels)
 
-.PHONY: install demo test lint bench firmware lock
+.PHONY: install demo test test-in-real-time test-the-rest lint bench firmware lock
 
 install: $(INSTALLED)
 
@@ -31,16 +31,26 @@ lint: install
 	$(BIN)/lint-imports
 
 # A sourced ROS install brings pytest plugins of its own, made for an older pytest.
-PYTEST := OPENBLAS_NUM_THREADS=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest -p xdist.plugin
+PYTEST := env OPENBLAS_NUM_THREADS=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest -p xdist.plugin --durations 10
 
-# The nodes in test/ros run in real time, so those tests get the machine to themselves.
-test: lint
+# These run in real time and mostly wait, so the rest runs beside them at the lowest priority.
+REAL_TIME := test/ros test/hardware/drivers/test_bus.py test/hardware/drivers/test_ports.py
+
+test: install
 ifdef ARGS
 	$(PYTEST) $(ARGS)
 else
-	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist worksteal --ignore test/ros
-	$(PYTEST) test/ros
+	@$(BIN)/python -c 'from grasp_cert.certificate.warm_up import warm_up; warm_up(has_hand=True)'
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going --output-sync test-in-real-time test-the-rest
 endif
+
+test-in-real-time:
+	$(PYTEST) $(REAL_TIME)
+
+test-the-rest:
+	chrt --idle 0 $(MAKE) --no-print-directory lint
+	chrt --idle 0 $(PYTEST) --numprocesses auto --maxprocesses 4 --dist worksteal \
+		$(addprefix --ignore ,$(REAL_TIME))
 
 bench: install
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -10,6 +10,7 @@ from support.reference import parameter_tables
 
 import grasp_cert
 from grasp_cert.cli.main import app
+from grasp_cert.control import states
 
 REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
 
@@ -62,3 +63,22 @@ def test_links_in_the_docs_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_gates_diagrams_have_exactly_the_tables_transitions():
+    page = (ROOT / "docs" / "gate.md").read_text(encoding="utf-8")
+    grip, motion = (
+        set(re.findall(r"(\w+) --> (\w+)", diagram.replace("doubt", "in_doubt")))
+        for diagram in re.findall(r"```mermaid\n(.*?)```", page, re.S)
+    )
+
+    def arrows(table, is_drawn=lambda start, event: True):
+        pairs = ((start, end) for (start, event), end in table.items() if is_drawn(start, event))
+        return {(start.name.lower(), end.name.lower()) for start, end in pairs if start is not end}
+
+    from_anywhere = (*states.REQUESTS, states.Event.STOP)  # the text says so
+    assert grip == arrows(states.NEXT_GRIP)
+    assert motion == arrows(
+        states.NEXT_MOTION,
+        lambda start, event: start.name == "RESTING" or event not in from_anywhere,
+    )

@@ -13,7 +13,6 @@ from grasp_cert.control.grip_regulator import keeping_the_reserve
 from grasp_cert.control.limits import blind_fingers, damage
 from grasp_cert.control.link.latency import CommandLog
 from grasp_cert.control.motions import Move, Situation
-from grasp_cert.control.request import Request
 from grasp_cert.control.states import (
     HOLDING,
     NEXT_MOTION,
@@ -22,10 +21,11 @@ from grasp_cert.control.states import (
     Evidence,
     Grip,
     Motion,
+    Request,
     outcome_of,
 )
 from grasp_cert.core.arrays import Floats, largest, size, smallest
-from grasp_cert.core.certificate import Certificate, Verdict, as_simulated, unknown
+from grasp_cert.core.certificate import Certificate, Limit, Verdict, as_simulated, unknown
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.filters import SpikeWatch
 from grasp_cert.core.gate_settings import GateSettings
@@ -129,7 +129,10 @@ class Gate:
         bearable = certificate.bearable_force if self.settings.gate else math.inf
         if (most := min(self.request.most_force, bearable)) < certificate.crush_force:
             certificate = replace(certificate, crush_force=most)
-        if not (self._holds and certificate.finger_forces == self.certificate.finger_forces):
+        if (
+            not certificate.grip_force
+            or certificate.finger_forces != self.certificate.finger_forces
+        ):
             self._fresh_at = time
         elapsed, slack = time - self._certified_at, tuning.SLACK * self.settings.least_force
         self.certificate, self._certified_at, self._fault = certificate, time, ""
@@ -163,11 +166,9 @@ class Gate:
         now, before = self._situation(time), (self.grip.state, self.motion)
         is_easing = time - self._eased_at < now.latency + tuning.SETTLE_TIME
         evidence = self.grip.weigh(now, not self._fault, is_easing, self.motion is Motion.RELEASING)
-        self.advice = self.policy.conflict(now.settings, now.certificate)
-        if now.latency > tuning.LATE * self.settings.latency:
-            self.advice = (
-                f"the loop's delay of {now.latency:.2f} s is past `latency`, so it is slower"
-            )
+        self.advice = self.policy.conflict(now.settings, now.certificate) or self.settings.lateness(
+            now.latency
+        )
         self._take(evidence, self._certified_at)
         if self.motion in UNDER_WAY and self._certified_at > -math.inf:
             self.request.began = min(self.request.began, time)
@@ -212,12 +213,15 @@ class Gate:
             self._goal = np.maximum(self._goal, self.flexion) if is_moving else self.flexion
 
     def _gentle_speed(self) -> float:
-        gentle = self.hand.max_release_speed(self.settings.recoil_budget)
-        return min(gentle, self.settings.close_speed)
+        return min(
+            self.hand.max_release_speed(self.settings.recoil_budget), self.settings.close_speed
+        )
 
     def _standstill(self) -> Floats:
-        is_empty = self.grip.state is Grip.EMPTY
-        return self.policy.standstill(self.flexion) if is_empty else self.flexion
+        """The commands under which the hand stays where it is. Only an empty one sheds its effort."""
+        return np.minimum(
+            self.flexion, self.policy.neutral if self.grip.state is Grip.EMPTY else 1.0
+        )
 
     def _situation(self, time: float) -> Situation:
         settings, certificate = self.settings, self.certificate
@@ -236,11 +240,9 @@ class Gate:
             sent=self.sent,
             flexion=self.flexion,
             felt=self.sent.felt(self._fresh_at - latency),
-            goal=(
-                self._goal
-                if self._holds and certificate.force_closure
-                else self.policy.free_goal(self._goal, certificate.crush_force)
-            ),
+            goal=self._goal
+            if self._holds and certificate.force_closure
+            else self.policy.free_goal(self._goal, self.flexion, certificate.crush_force),
             reach=self.request.reach,
             forces=self.hand.forces(certificate),
             gain=settings.usual_stiffness * self.policy.gain,
@@ -253,14 +255,17 @@ class Gate:
             return Move(self._standstill() - self.flexion, Action.STOPPED, FROZEN)
         why_frozen = self._why_frozen(now)
         if self.motion is Motion.RELEASING:
-            return motions.release(now._replace(goal=self._goal), bool(why_frozen))
+            return motions.release(now, bool(why_frozen))
         if not (self.busy or now.settings.gate):
             return motions.follow_unchecked(now)
         if why_frozen:
             return Move(self._standstill() - self.flexion, Action.STALE, f"holding: {why_frozen}")
         if not now.settings.gate:
             return self._grasp(now)
-        if damage.is_giving(now.certificate):
+        if (
+            now.certificate.latest is Verdict.OVER_LIMIT
+            and now.certificate.limited_by is Limit.DAMAGE
+        ):
             move = damage.back_off(now)
             self._goal = np.minimum(self._goal, self.flexion + move.step)
             return move
@@ -269,10 +274,8 @@ class Gate:
 
     def _why_frozen(self, now: Situation) -> str:
         """Why no command may loosen or close further; empty if they may."""
-        if self._fault:
-            return self._fault
-        if now.age > now.settings.timeout:
-            return f"no certificate for over {now.settings.timeout * 1000:g} ms"
+        if self._fault or now.age > now.settings.timeout:
+            return self._fault or f"no certificate for over {now.settings.timeout * 1000:g} ms"
         grip = self.grip.state
         is_forming = self.motion is Motion.GRASPING and not self.grip.last_grip.force_closure
         if grip not in UNEXPLAINED or (grip is Grip.IN_DOUBT and is_forming):

@@ -75,7 +75,10 @@ class GripEstimate:
             free = np.array(certificate.free_flexions)
             faint = 2 * now.touch / np.array(certificate.blocked_stiffness)
             is_slack = np.maximum(free - firmest.free_flexions, faint) > now.felt - free
-            return bool(is_slack[silent if silent.any() else pressed].all())
+            has_faded = certificate.grip_force <= tuning.SLACK * last.grip_force
+            return bool(
+                is_slack[silent].all() if silent.any() else has_faded and is_slack[pressed].all()
+            )
         return (
             self._gripped_at - self._failing_at < tuning.LOSS_TIME
             or not last.force_closure

@@ -34,7 +34,7 @@ class Situation(NamedTuple):
     def is_creep(self, step: Floats) -> bool:
         """Whether a step changes the force too slowly to be progress. Near a limit they never end."""
         creep = tuning.CREEP * self.settings.grip_force / tuning.SETTLE_TIME
-        return self.gain @ abs(step) < creep * self.dt
+        return float(self.gain @ abs(step)) < creep * self.dt
 
 
 class Move(NamedTuple):

@@ -1,7 +1,9 @@
 """The gate's two state machines, and the outcome that follows from them. docs/gate.md draws both."""
 
+from dataclasses import dataclass
 from enum import Enum
 
+from grasp_cert.core.arrays import Floats
 from grasp_cert.core.gate_state import Outcome
 
 # What is known of the grip. In doubt, the object was held, and nothing shows it now or that it has gone.
@@ -53,3 +55,16 @@ def outcome_of(motion: Motion, grip: Grip, if_empty: Outcome) -> Outcome:
     if motion in UNDER_WAY:
         return Outcome.PENDING
     return Outcome.HELD if grip in HOLDING else if_empty
+
+
+@dataclass
+class Request:
+    """What the gate was last asked to do."""
+
+    kind: Event
+    reach: float = 1.0  # the flexion up to which a grasp may close
+    most_force: float = float("inf")  # N; it lowers the crush limit until the next request
+    floor: Floats | float = 0.0  # the flexion of a hold that a grasp found, which it keeps
+    if_empty: Outcome = Outcome.MISSED  # the outcome once it has ended, while nothing is held
+    began: float = float("inf")  # s; the time of the first step after it
+    abandoned: bool = False

@@ -21,7 +21,6 @@ SERVO_LAG = (
 DELAY_MEMORY = 0.3  # s of motion over which a long delay is forgotten
 LONGEST_DELAY = 1.0  # s, as for the setting `latency`
 LONGEST_LOG = 4000  # commands that are remembered: two such delays at 2 kHz
-LATE = 1.2  # times `latency`, past which the state says that the loop is slower
 
 # Closing
 
@@ -37,7 +36,6 @@ SEATING_TIME = 0.6  # s; long enough for the seating squeeze to reach its depth 
 TRANSPORT = 0.04  # s from contacts to command and back, unless the loop shows it to be less
 LEAST_TRANSPORT = 0.01  # s that is assumed, if a stated latency leaves less beside the lag
 STRIKE = 0.8  # share of the crush limit with which a finger may meet the stiffest object
-LAG_LEFT = 0.5  # share of a finger's lag that still presses once its command has been taken back
 BRUSHING = 0.1  # share of close_speed once a jaw feels the object, which then has time to turn flat
 BRUSH_TIME = 0.45  # s for which that lasts; an object that is far off centre is then pushed across
 ARRIVED = 0.002  # flexion from its end, within which a finger has closed

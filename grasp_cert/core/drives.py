@@ -7,6 +7,7 @@ import numpy as np
 from grasp_cert.core.arrays import Floats
 
 EFFORT_SHARE = 0.6  # of the crush limit, that a finger driven by effort may close under
+LAG_LEFT = 0.5  # share of a finger's lag that still presses once its command has been taken back
 SPEEDS = np.array([0.03, 0.12, 0.5])  # flexion per second; friction shows at the slow ones
 
 
@@ -42,6 +43,19 @@ class Drives(NamedTuple):
     def free_effort(self, crush_force: float) -> Floats:
         """`approach`, or less under a limit that is lower than the scene's."""
         return np.fmin(self.approach, self.effort_for(EFFORT_SHARE * crush_force))
+
+    def stopping_speed(self, force: float, transport: float) -> Floats:
+        """The flexion per second from which each finger stops within a force (N) on the stiffest object.
+
+        `transport` is the time (s) until a touch can change its command.
+        """
+        return force / (self.stiffness * (transport + LAG_LEFT * self.lag) + self.impact)
+
+    def balanced_shares(self, touching: np.ndarray) -> Floats:
+        """Each finger's share of the grip force. Those on one side share what faces them."""
+        alike = np.maximum(self.directions @ self.directions.T, 0.0)
+        shares = touching / np.maximum(alike @ (touching / self.partners), 1.0)
+        return shares / shares.max()
 
     def unloaded(self, flexion: Floats) -> Floats:
         """The commands under which fingers that stand at this flexion press with nothing."""

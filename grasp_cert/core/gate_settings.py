@@ -1,8 +1,22 @@
 """How the gate moves."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
+from grasp_cert.core.hand import Hand
 from grasp_cert.core.settings import Settings, number, option
+
+LATE = 1.2  # times `latency`, past which a loop is said to be slower than that
+
+
+class Limits(Protocol):
+    """A certificate, or its settings."""
+
+    @property
+    def crush_force(self) -> float: ...
+
+    @property
+    def energy_budget(self) -> float: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,3 +82,21 @@ class GateSettings(Settings):
     patience: float = number(
         20.0, "s", 0.1, 1e4, "A request ends within this, plus one stroke at its speed"
     )
+
+    def conflict(self, hand: Hand, limits: Limits) -> str:
+        """Why this hand cannot reach `grip_force` within these limits; empty if it may."""
+        if self.grip_force > limits.crush_force:
+            excess = f"is past the crush limit of {limits.crush_force:g} N"
+        elif hand.least_energy * self.grip_force**2 > limits.energy_budget:
+            excess = f"needs more than the energy budget of {limits.energy_budget:g} J"
+        else:
+            return ""
+        return f"a grip_force of {self.grip_force:g} N {excess}"
+
+    def lateness(self, latency: float) -> str:
+        """What to say of a loop that was measured to take this long (s); empty if `latency` covers it."""
+        if latency <= LATE * self.latency:
+            return ""
+        return (
+            f"the loop's delay of {latency:.2f} s is past `latency`, so the hand moves more slowly"
+        )

@@ -20,6 +20,7 @@ from grasp_cert.model.empty_hand import EmptyHand, Stroke
 
 LEAST_REACH = 0.1  # a smaller share of a travel is a mistake in its units
 SERVO_FRAMES = {"ideal": 0.0, "sg90": 0.02}  # s that a servo waits for its next pulse
+SPARE_STIFFNESS = 1.2  # a pad that touches at several points is stiffer than one contact
 LEAST_LAG = 1e-4  # s
 LONGEST_STROKE = 20.0  # s
 EFFORT_STEP = 0.004  # share of the most effort, to which the search narrows
@@ -119,7 +120,7 @@ def _group(scene: Scene, empty: EmptyHand, stroke: Stroke, fingers: tuple[int, .
     return _Group(
         size=int(members.sum()),
         stiffness=gains[-1],
-        bound=gains.max(),
+        bound=np.minimum(rigid, SPARE_STIFFNESS * gains).max(),
         spring=spring,
         strongest=rigid[-1] * (empty.parts.stall_forces()[members] / pulls).min(),
         impact=np.sqrt(contact * empty.inertia(stroke, fingers) / moving),

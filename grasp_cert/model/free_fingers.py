@@ -69,25 +69,31 @@ class FreeFingers:
     def forget(self) -> None:
         self._answer: tuple[float, ...] = ()
         self._answered_at = math.nan
-        self._progress = np.full(len(self._pulls), np.nan)  # share of each stroke
+        self._progress: Floats | None = None  # share of each stroke
         self._speeds = np.zeros(len(self._pulls))  # of that, 1/s
         self._marks = np.full(len(self._pulls), np.nan)  # the progress at each last advance
         self._still_for = np.full(len(self._pulls), np.inf)  # s
 
     def flexions(self, observation: Observation, crush_force: float) -> tuple[float, ...]:
         """Empty if the observation has neither fresh joints, nor efforts with their commands."""
-        elapsed = observation.time - self._answered_at
-        if not 0 < elapsed < PERIOD:
-            self._answer = self._solve(observation, crush_force, elapsed if elapsed > 0 else PERIOD)
-            self._answered_at = observation.time
+        time = observation.time if observation.joints_time is None else observation.joints_time
+        has_joints = bool(observation.joints) and abs(observation.time - time) < STALE_JOINTS
+        if observation.efforts or not has_joints:
+            time = observation.time
+        elapsed = time - self._answered_at
+        is_same_reading = elapsed == 0 and time != observation.time
+        if not (0 < elapsed < PERIOD or is_same_reading):
+            angles = in_order(observation.joints, self._joint_names) if has_joints else None
+            self._answer = self._solve(
+                observation, angles, crush_force, elapsed if elapsed > 0 else PERIOD
+            )
+            self._answered_at = time
         return self._answer
 
-    def _solve(self, seen: Observation, crush_force: float, elapsed: float) -> tuple[float, ...]:
+    def _solve(
+        self, seen: Observation, angles: Floats | None, crush_force: float, elapsed: float
+    ) -> tuple[float, ...]:
         empty, data = self._empty, self._data
-        is_stale = (
-            seen.joints_time is not None and abs(seen.time - seen.joints_time) >= STALE_JOINTS
-        )
-        angles = None if is_stale else in_order(seen.joints, self._joint_names)
         lengths = self._lengths_by_efforts(seen)
         if angles is not None:
             self._pose(angles)
@@ -104,7 +110,7 @@ class FreeFingers:
             flexions = self._flexions_at(lengths, seen)
         else:
             return ()
-        speeds = np.nan_to_num(progress - self._progress) / elapsed
+        speeds = 0.0 if self._progress is None else (progress - self._progress) / elapsed
         self._progress = progress
         self._speeds += sample_weight(elapsed, SMOOTHING) * (speeds - self._speeds)
         flexions += self._means @ (self._trailing * np.maximum(self._speeds, 0.0))

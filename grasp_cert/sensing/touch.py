@@ -231,7 +231,7 @@ class Touch:
             self._began_clear[:] = False
             return
         in_a_fist = tendons.tension_in_a_fist(self._flexion + FIST_SHIFT)
-        is_shown = (tensions > in_a_fist + tendons.touch).sum() >= self.needed
+        is_shown = (tensions > in_a_fist + tendons.touch).any()
         least = (COLLAPSE if is_shown else SAG) * self._peaks.sum()
         # Fingers that buckle on a box lose tension too, but then another is still held far open.
         is_held_open = tensions > np.maximum(SAG * self._peaks, in_a_fist + FIRM * tendons.touch)

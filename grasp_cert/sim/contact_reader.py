@@ -154,8 +154,8 @@ def _fill(
 ) -> int:
     """Write a row for each contact that presses on this thing. Returns how many.
 
-    A finger's force on any other thing gets a row too, so that the limits see it. That row has no
-    friction, since it holds nothing up.
+    A finger's force on any other thing gets a row too, so that the limits see it. That row says
+    "from nothing up to the whole force", because it may or may not bear on this thing.
     """
     count = 0
     for index in range(len(raw)):
@@ -204,7 +204,9 @@ def _fill(
         row[column.FINGER] = first[ROLE] if is_on_second else second[ROLE]
         row[column.LINK] = first[LINK] if is_on_second else second[LINK]
         if thing != first[THING] and thing != second[THING]:
-            row[column.MU] = row[column.MU_TORSION] = 0.0
+            store3(row, column.FORCE, scaled3(vector_at(row, column.NORMAL), pressing / 2))
+            row[column.FORCE_ERROR] = pressing / 2
+            row[column.MU] = row[column.MU_TORSION] = row[column.TORSION] = 0.0
         count += 1
     return count
 

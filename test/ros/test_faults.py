@@ -17,7 +17,7 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState, PointCloud2
 from std_msgs.msg import Bool, Header
 from support.grasps import pinch
-from support.ros import wait_for
+from support.ros import TEST_RATE, wait_for
 
 from grasp_cert import Contacts
 from grasp_cert.ros.loop import LATCHED
@@ -28,18 +28,14 @@ from grasp_cert.wire.cloud import cloud_bytes
 SCENE = {"scene": "pinch"}
 
 
-def hold(graph):
+@pytest.fixture
+def held(graph):
     graph.watch(JointState, "tendon_state", 1)
     graph.watch(DiagnosticArray, "grasp_certificate", 1)
     graph.start_sim("pinch")
     graph.grasp()
     wait_for_still_tendons(graph)
     return graph
-
-
-@pytest.fixture
-def held(graph):
-    return hold(graph)
 
 
 def wait_for_still_tendons(graph):
@@ -75,7 +71,7 @@ def test_the_hand_holds_through_each_frozen_node(held):
         assert tendons(held) == before
     wait_for(
         lambda: any(
-            pair.key == "dropped" and int(pair.value) > 100
+            pair.key == "dropped" and int(pair.value) > 0.2 * TEST_RATE
             for pair in held.health("certificate_node").values
         ),
         "the dropped clouds to be counted",
@@ -116,15 +112,12 @@ def test_killed_nodes_rejoin_without_a_jump_and_a_stop_outlives_them(held):
     wait_for_verdict(held, "unknown")
 
 
-def test_malformed_goals_commands_and_loads_move_nothing_and_a_reset_opens(graph, capfd):
-    held = hold(graph)  # here, so that capfd hears the nodes
+def test_malformed_goals_commands_and_loads_move_nothing_and_a_reset_opens(held):
     before, seen = tendons(held), len(held.seen["tendon_state"])
-    log = []
 
     def wait_for_refusal(cause, message, *topics):
         def all_refused():
-            log.append(capfd.readouterr().err)
-            return all(re.search(f"{topic} refused: .*{cause}", "".join(log)) for topic in topics)
+            return all(re.search(f"{topic} refused: .*{cause}", held.log()) for topic in topics)
 
         wait_for(
             all_refused, cause, meanwhile=lambda: [held.publish(topic, message) for topic in topics]

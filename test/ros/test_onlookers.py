@@ -26,7 +26,7 @@ def seconds(message):
 
 def test_a_killed_recording_is_whole_and_scores_to_the_live_numbers(graph, tmp_path):
     graph.start("recorder_node", scene="cylinder", folder=str(tmp_path / "bag"))
-    graph.start_sim("cylinder", certificate={"torque_length": 0.04})
+    graph.start_sim("cylinder", sim={"rate": 500.0}, certificate={"torque_length": 0.04})
     metadata = tmp_path / "bag" / "metadata.yaml"
     wait_for(
         lambda: metadata.exists() and "torque_length" in metadata.read_text(),
@@ -113,7 +113,7 @@ def test_the_example_listener_permits_lifting_only_while_the_grasp_is_certified(
     script = ROOT / "examples" / "ros_listener.py"
     command = [sys.executable, script, "--ros-args", "-r", f"__ns:={graph.namespace}"]
     with in_terminal(command) as listener:
-        graph.start_sim("pinch", sim={"rate": 200.0})
+        graph.start_sim("pinch")
         wait_for_permit(False)
         graph.grasp()
         wait_for_permit(True)

@@ -1,21 +1,41 @@
 """Commands run as a person runs them."""
 
 import contextlib
+import io
 import os
 import signal
 import subprocess
 import sys
+import warnings
 from pathlib import Path
+from unittest import mock
+
+from grasp_cert.cli.main import main
 
 GRASP_CERT = [sys.executable, "-m", "grasp_cert"]
 ROOT = Path(__file__).parents[2]
 GRASP_FILES = sorted(path for path in (ROOT / "examples").glob("*.*") if path.suffix != ".py")
 
 
-def grasp_cert(*arguments, **options):
-    return subprocess.run(
-        [*GRASP_CERT, *map(str, arguments)], capture_output=True, text=True, timeout=600, **options
-    )
+def grasp_cert(*arguments):
+    """Run the command in this process, which has done the slow imports already."""
+    command = ["grasp-cert", *map(str, arguments)]
+    code = 0
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as out,
+        contextlib.redirect_stderr(io.StringIO()) as err,
+        mock.patch.object(sys, "argv", command),
+        mock.patch.object(warnings, "formatwarning"),
+        warnings.catch_warnings(),
+    ):
+        warnings.resetwarnings()
+        warnings.simplefilter("ignore", DeprecationWarning)
+        warnings.showwarning = lambda *shown: err.write(warnings.formatwarning(*shown[:4]))
+        try:
+            main()
+        except SystemExit as ending:
+            code = ending.code or 0
+    return subprocess.CompletedProcess(command, code, out.getvalue(), err.getvalue())
 
 
 @contextlib.contextmanager

@@ -4,10 +4,12 @@ import contextlib
 import os
 import queue
 import subprocess
+import tempfile
 import threading
 import time
 import uuid
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +27,9 @@ from grasp_cert.ros.supervisor import start_node, stop_nodes  # noqa: E402
 from grasp_cert.wire.cdr import stamp_at  # noqa: E402
 from grasp_cert.wire.cloud import cloud_bytes  # noqa: E402
 from grasp_cert.wire.decode import status_values  # noqa: E402
+from support.forked_nodes import ForkedNode  # noqa: E402
 
+TEST_RATE = 200.0  # Hz of the sim, unless a test needs the demo's
 PATIENCE = float(
     os.environ.get("GRASP_CERT_TEST_PATIENCE", 90)
 )  # s; a first start compiles the kernels
@@ -51,6 +55,7 @@ class Graph:
         self.seen = defaultdict(list)
         self.arrived = defaultdict(list)
         self._publishers = {}
+        self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
         self._context = rclpy.Context()
         rclpy.init(args=[], context=self._context)
         self.node = rclpy.create_node(
@@ -73,15 +78,19 @@ class Graph:
 
     def __exit__(self, *_):
         stop_nodes(list(self.processes.values()))
+        print(self.log())  # pytest shows it if the test fails
+        self._log.close()
         self._spinning = False
         self._thread.join()
         self.node.destroy_node()
         self._context.try_shutdown()
 
     def start(self, executable, **parameters):
-        self.processes[executable] = start_node(
-            NodeSpec(executable, parameters), self.namespace, {}
-        )
+        self.start_graph([NodeSpec(executable, parameters)])
+
+    def log(self):
+        """All that the nodes have printed."""
+        return Path(self._log.name).read_text(errors="replace")
 
     def refusal(self, executable, **parameters):
         """What a node prints when it refuses to start."""
@@ -98,7 +107,7 @@ class Graph:
         return said
 
     def start_sim(self, scene, sim=None, certificate=None, **gripper):
-        self.start("sim_node", scene=scene, **(sim or {}))
+        self.start("sim_node", scene=scene, **({"rate": TEST_RATE} | (sim or {})))
         self.start("certificate_node", scene=scene, **(certificate or {}))
         self.start("gripper_node", scene=scene, **gripper)
         self.wait_for_state("idle" if gripper.get("gate", True) else "ungated")
@@ -107,7 +116,7 @@ class Graph:
         """All but the console, whose part the test plays."""
         for spec in nodes:
             if not spec.leads:
-                self.processes[spec.executable] = start_node(spec, self.namespace, {})
+                self.processes[spec.executable] = ForkedNode(spec, self.namespace, self._log.name)
 
     def health(self, node):
         """What a node last said on /diagnostics."""

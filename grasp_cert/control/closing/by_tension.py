@@ -39,10 +39,10 @@ class TensionPolicy(ClosingPolicy):
         super().__init__(tendons.hand)
         self._tendons = tendons
         self._warned_for = 0.0  # s
-        self.begin(np.zeros(0))
+        self.begin(tendons.fist)
 
     def begin(self, flexion: Floats) -> None:
-        count = len(self._tendons.fist)
+        count = len(flexion)
         self._is_squeezing = False
         self._has_touched = np.zeros(count, bool)
         self._has_arrived = np.zeros(count, bool)  # at the wanted tension
@@ -52,17 +52,18 @@ class TensionPolicy(ClosingPolicy):
 
     def close(self, now: Situation) -> Move:
         tendons = self._tendons
-        fastest = now.settings.close_speed * now.dt
         if self._is_squeezing:
-            step = np.clip(now.reach - now.flexion, 0.0, fastest) * self._has_touched
+            step = np.maximum(now.reach - now.flexion, 0.0) * self._has_touched
             step *= ~self._is_giving_way(now)
             # With no sign of an object, they would go on to squeeze each other.
             step *= (now.flexion < tendons.fist) | (now.certificate.contacts > 0)
             reason = f"to a tension of {now.settings.grip_tension:g} N"
         else:
             self._has_touched |= self.tensions(now) > TOUCH * tendons.touch
-            left = np.minimum(tendons.fist, now.reach) - now.flexion
-            step = np.clip(left, 0.0, fastest) * ~self._has_touched
+            step = (
+                np.maximum(np.minimum(tendons.fist, now.reach) - now.flexion, 0.0)
+                * ~self._has_touched
+            )
             reason = "until each finger touches"
         move = self.within_limits(Move(step, Action.CLOSING, reason), now)
         self._still_for = 0.0 if move.step.max() > tuning.STILL else self._still_for + now.dt
@@ -96,8 +97,7 @@ class TensionPolicy(ClosingPolicy):
             reason = "the declared load needs more than the set tension"
             return self.within_limits(Move(step, Action.TIGHTENING, reason), now, growth=np.inf)
         self._has_arrived &= not self._warned_for  # fingers that have sagged may close again
-        step = motions.follow_freely(now).step
-        step = np.where(is_pulling, np.maximum(step, 0.0), step)
+        step = np.maximum(motions.follow_freely(now).step, np.where(is_pulling, 0.0, -np.inf))
         return self.within_limits(Move(step, Action.HOLDING, now.certificate.reason), now)
 
     def conflict(self, *_: object) -> str:

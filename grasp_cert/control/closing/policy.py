@@ -7,15 +7,15 @@ from grasp_cert.control.grip_regulator import GripRegulator
 from grasp_cert.control.limits.force_forecast import ForceForecast
 from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import Certificate, is_one_sided
-from grasp_cert.core.certificate_settings import CertificateSettings
-from grasp_cert.core.gate_settings import GateSettings
+from grasp_cert.core.certificate import is_one_sided
+from grasp_cert.core.gate_settings import GateSettings, Limits
 from grasp_cert.core.hand import Hand
 
 
 class ClosingPolicy(ABC):
     lag = tuning.SERVO_LAG  # s that the hand itself adds to the loop's measured delay
     coasting_time = 0.0  # s for which free fingers may go on moving under a steady command
+    neutral: Floats | float = 1.0  # the flexion above which a command is an effort, not a place
     loss_time = tuning.LOSS_TIME  # s of evidence that ends a hold
 
     def __init__(self, hand: Hand) -> None:
@@ -52,20 +52,10 @@ class ClosingPolicy(ABC):
         """The force (N), by joints or efforts, above which a finger has surely met something."""
         return tuning.BLOCKED * now.certificate.crush_force
 
-    def conflict(self, settings: GateSettings, limits: Certificate | CertificateSettings) -> str:
-        """Why no grasp can reach `grip_force` within these limits; empty if one may."""
-        grip = f"a grip_force of {settings.grip_force:g} N"
-        if settings.grip_force > limits.crush_force:
-            return f"{grip} is past the crush limit of {limits.crush_force:g} N"
-        is_too_much = self.hand.least_energy * settings.grip_force**2 > limits.energy_budget
-        return (
-            f"{grip} needs more than the energy budget of {limits.energy_budget:g} J" * is_too_much
-        )
+    def conflict(self, settings: GateSettings, limits: Limits) -> str:
+        """Why no grasp can reach its grip within these limits; empty if one may."""
+        return settings.conflict(self.hand, limits)
 
-    def standstill(self, flexion: Floats) -> Floats:
-        """The commands under which an empty hand stays where these have brought it."""
-        return flexion
-
-    def free_goal(self, goal: Floats, crush_force: float) -> Floats:
+    def free_goal(self, goal: Floats, flexion: Floats, crush_force: float) -> Floats:
         """As much of a goal as a hand may be given before it has the object between its fingers."""
         return goal

@@ -23,11 +23,10 @@ class Squeeze:
         self.is_done = False
         self.stiffening = 1.0  # the stiffness found, over that expected on the stiffest object
         self._drives = drives
-        self._lag = float(drives.lag.max())
         self._touching = touching
-        self._shares = _balanced_shares(drives, touching)
+        self._shares = drives.balanced_shares(touching)
         self._force = Trend(tuning.FEEL_FAST, tuning.FEEL_SLOW)
-        self._steady_for = 0.0  # s
+        self._steady_for = self._elapsed = 0.0  # s
         self._push = 1.0  # times the grip force; 0 once pushing has been given up
         self._flexion = now.flexion
         self._stop_short(now, reached)
@@ -35,7 +34,7 @@ class Squeeze:
     def aim(self, now: Situation, reached: Floats, furthest: Floats, transport: float) -> Floats:
         """The flexion to move toward. `reached` is where the fingers are, behind their commands."""
         target = self._target(now)
-        force = self._force
+        force, lag = self._force, float(self._drives.lag.max())
         # A step's effect is awaited from when its command has stopped moving.
         self._elapsed = (self._elapsed + now.dt) * (
             size(now.flexion - self._flexion) < tuning.STILL
@@ -44,14 +43,14 @@ class Squeeze:
         if now.dt > 0:
             force.update(now.certificate.grip_force, now.dt)
         missing = target - force.level
-        is_changing = (abs(force.slope) - force.doubt) * self._lag > tuning.GOOD_ENOUGH * target
+        is_changing = (abs(force.slope) - force.doubt) * lag > tuning.GOOD_ENOUGH * target
         is_near = abs(missing) < tuning.CLOSE_ENOUGH * target + force.noise / 2
         is_spent = missing > 0 and (reached > furthest - tuning.ARRIVED)[self._touching].all()
         self._note_steadiness(now, (is_near and not is_changing) or bool(is_spent), transport)
 
         is_closing = (self._aim > reached + tuning.STILL)[self._touching].any()
         overshoot = now.certificate.grip_force - target - tuning.NOISE_ROOM * force.noise
-        step_time = transport + tuning.STEP_TIME + (tuning.STEP_LAGS + is_changing) * self._lag
+        step_time = transport + tuning.STEP_TIME + (tuning.STEP_LAGS + is_changing) * lag
         if is_closing and self._force_before < target and overshoot > tuning.OVERSHOOT * target:
             self._stop_short(now, reached)
         elif self._elapsed > step_time:
@@ -103,11 +102,3 @@ class Squeeze:
         self._step_from = reached.copy()
         self._force_before = force  # N; NaN if this step will teach nothing
         self._elapsed = 0.0  # s
-
-
-def _balanced_shares(drives: Drives, touching: np.ndarray) -> Floats:
-    """Each finger's share of the grip force. Those on one side share what faces them."""
-    alike = np.maximum(drives.directions @ drives.directions.T, 0.0)
-    company = np.maximum(alike @ (touching / drives.partners), 1.0)
-    shares = touching / company
-    return shares / shares.max()

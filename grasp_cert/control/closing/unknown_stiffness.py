@@ -25,7 +25,10 @@ class UnknownStiffnessPolicy(ClosingPolicy):
         super().__init__(hand)
         self.lag = drives.dead_time + float(drives.lag.max())
         self.coasting_time = tuning.STROKE_SPARE * drives.stroke_time
+        # A finger that is driven by effort also moves while it sinks into the object.
+        self.loss_time = tuning.LOSS_TIME * (1 + drives.by_effort.any())
         self._drives = drives
+        self.neutral = drives.unloaded(np.ones(len(drives.moves)))
         self._may_hurry = may_hurry
         self.begin(drives.neutral)
 
@@ -44,7 +47,13 @@ class UnknownStiffnessPolicy(ClosingPolicy):
         aim = np.minimum(self._aim(now, transport), self._furthest(now))
         # Taking back a command that the finger has not yet followed sets no energy free.
         eased = np.minimum(self._reached, now.flexion - now.gentle_speed * now.dt)
-        tightest = now.flexion + self._speeds(now, transport + now.age) * now.dt
+        safe = drives.stopping_speed(
+            tuning.STRIKE * now.certificate.crush_force, transport + now.age
+        )
+        fastest = now.settings.close_speed * (
+            tuning.BRUSHING if self._approach.is_brushing else 1.0
+        )
+        tightest = now.flexion + np.minimum(safe, fastest) * now.dt
         wanted = np.clip(aim, drives.unloaded(eased), np.where(drives.by_effort, 1.0, tightest))
         reason = f"to a grip of {now.settings.grip_force:g} N"
         move = Move((wanted - now.flexion) * drives.moves, Action.CLOSING, reason)
@@ -65,13 +74,10 @@ class UnknownStiffnessPolicy(ClosingPolicy):
         """A finger that stands still under any effort has met something."""
         return np.where(self._drives.by_effort, 2 * now.touch, super().blocked_above(now))
 
-    def standstill(self, flexion: Floats) -> Floats:
-        return np.minimum(flexion, self._drives.unloaded(flexion))
-
-    def free_goal(self, goal: Floats, crush_force: float) -> Floats:
-        """A free finger would gather speed under any more effort."""
-        drives = self._drives
-        return np.where(drives.by_effort, np.minimum(goal, drives.free_effort(crush_force)), goal)
+    def free_goal(self, goal: Floats, flexion: Floats, crush_force: float) -> Floats:
+        """A free finger would gather speed under any more effort. One that has more already keeps it."""
+        most = np.fmax(self._drives.free_effort(crush_force), flexion)
+        return np.where(self._drives.by_effort, np.minimum(goal, most), goal)
 
     def _aim(self, now: Situation, transport: float) -> Floats:
         if not self._squeeze:
@@ -91,11 +97,3 @@ class UnknownStiffnessPolicy(ClosingPolicy):
             drives.effort_for(tuning.STRIKE * crush) if self._squeeze else drives.free_effort(crush)
         )
         return np.where(drives.by_effort, np.minimum(most, 1.0), now.reach)
-
-    def _speeds(self, now: Situation, transport: float) -> Floats:
-        """The flexion per second from which each finger can stop on the stiffest object."""
-        drives = self._drives
-        driven = drives.stiffness * (transport + tuning.LAG_LEFT * drives.lag)
-        allowed = tuning.STRIKE * now.certificate.crush_force
-        share = tuning.BRUSHING if self._approach.is_brushing else 1.0
-        return np.minimum(allowed / (driven + drives.impact), share * now.settings.close_speed)

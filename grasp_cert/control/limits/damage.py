@@ -5,12 +5,7 @@ import numpy as np
 from grasp_cert.control import tuning
 from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import clipped
-from grasp_cert.core.certificate import Certificate, Limit, Verdict
 from grasp_cert.core.gate_state import Action
-
-
-def is_giving(certificate: Certificate) -> bool:
-    return certificate.latest is Verdict.OVER_LIMIT and certificate.limited_by is Limit.DAMAGE
 
 
 def back_off(now: Situation) -> Move:

@@ -1,7 +1,7 @@
 """What a goal of the standard gripper action asks of the gate, and how it ends."""
 
 import math
-from enum import Enum, auto
+from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +16,7 @@ TOLERANCE = 0.02  # flexion within which a position is reached
 VERDICT_WAIT = 1.0  # s for a held grasp to be certified; the gate may first have to tighten
 
 
-class Ending(Enum):
-    SUCCEEDED = auto()
-    ABORTED = auto()
+Ending = Enum("Ending", "SUCCEEDED ABORTED")
 
 
 class Progress(NamedTuple):

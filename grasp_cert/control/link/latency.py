@@ -21,7 +21,8 @@ class CommandLog:
 
     def record(self, flexion: Floats, time: float) -> None:
         self._sent.append((time, flexion))
-        self._unseen.append((time, flexion.tolist()))
+        if math.dist(flexion.tolist(), self._unseen[-1][1]) > tuning.STILL:
+            self._unseen.append((time, flexion.tolist()))
 
     def felt(self, sent_by: float) -> Floats:
         """The last command sent by this time. Older ones are forgotten; newer ones are in flight."""
@@ -41,12 +42,14 @@ class CommandLog:
     def note_echo(self, in_force: Floats, time: float, elapsed: float) -> None:
         """Measure the delay from the flexion that an observation reports as in force.
 
-        A driver may round its commands, so an echo stands for all that match about as well as the best.
+        An exact echo answers the oldest command that it matches. A driver may round its commands,
+        so any other echo answers all that match about as well as the best.
         """
         self.sees_whole_loop = True
         if len(self._unseen) > 1:
             self.note_delay(time - self._unseen[1][0], elapsed)
             errors = [math.dist(in_force.tolist(), flexion) for _, flexion in self._unseen]
-            close_enough = 2 * min(errors)
-            for _ in range(max(n for n, error in enumerate(errors) if error <= close_enough)):
+            best = min(errors)
+            alike = [n for n, error in enumerate(errors) if error <= 2 * best]
+            for _ in range(errors.index(best) if best <= tuning.STILL else alike[-1]):
                 self._unseen.popleft()

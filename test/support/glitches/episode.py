@@ -62,7 +62,7 @@ class Episode:
         self._fault, self._fault_ends = None, -math.inf
         self._clock_error = self._due = self._pull = self._wanted_pull = 0.0
         self._last_sound = self._gripped_place = None
-        self._troubled_at = self._changed_at = self._asked_at = 0.0
+        self._troubled_at = self._changed_at = self._asked_at = self._agreed_at = 0.0
         self._is_let_go = True
         self._history = deque()  # of a hold: time, flexion, grip, needed grip
         self._firmest = 0.0
@@ -86,9 +86,9 @@ class Episode:
             self._asked_at = self.time
             self._is_let_go |= name == "release"
 
-    def fault(self, name, duration=0.0):
-        """It spoils at least one reading. A fault that is under way ends first."""
-        if self._fault:
+    def fault(self, name, duration=0.0, at_once=False):
+        """It spoils at least one reading. A fault that is under way ends first, unless `at_once`."""
+        if self._fault and not at_once:
             self.run(10, lambda: not self._fault)
             self.run(2 / self.setup.rate)
         self._clock_error += CLOCK_JUMPS.get(name, 0.0)
@@ -97,6 +97,9 @@ class Episode:
             min(duration, LONGEST_SPIKE) if name in SPIKES else duration
         )
         self._spoilt = 0
+
+    def end_fault(self):
+        self._fault = None
 
     def restart(self, part):
         self.loop.restart(part)
@@ -167,11 +170,10 @@ class Episode:
         holds = True if forces[-2] > FIRM else (None if self.grip else False)
         if holds != self.truly_holds:
             self.truly_holds, self._changed_at = holds, self.time
-        if (
-            holds
-            and self.state.outcome == "held"
-            and self.time > self._asked_at + self.setup.delay + 0.1
-        ):
+        if not (holds and self.state.outcome == "held"):
+            self._agreed_at = self.time
+        # Until the gate has had time to see a hold, commands from before it may still undo it.
+        if self.time - max(self._agreed_at, self._asked_at) > self.setup.delay + 0.1:
             self._is_let_go = False
         is_loaded = not self._is_let_go and self.grip
         change = self._wanted_pull - self._pull
