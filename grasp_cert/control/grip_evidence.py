@@ -67,6 +67,7 @@ class GripEstimate:
         the grip must have been failing or fading, or live sensors must feel nothing.
         """
         certificate, last, firmest = now.certificate, self.last_grip, self._firmest
+        has_fallen = certificate.grip_force <= tuning.SLACK * last.grip_force
         if last.grip_force < 2 * now.touch:
             return True
         if certificate.free_flexions and firmest.free_flexions:
@@ -75,13 +76,12 @@ class GripEstimate:
             free = np.array(certificate.free_flexions)
             faint = 2 * now.touch / np.array(certificate.blocked_stiffness)
             is_slack = np.maximum(free - firmest.free_flexions, faint) > now.felt - free
-            has_faded = certificate.grip_force <= tuning.SLACK * last.grip_force
-            return bool(
-                is_slack[silent].all() if silent.any() else has_faded and is_slack[pressed].all()
-            )
+            if silent.any():
+                return bool(is_slack[silent].all())
+            return not last.force_closure or (has_fallen and bool(is_slack[pressed].all()))
         return (
             self._gripped_at - self._failing_at < tuning.LOSS_TIME
             or not last.force_closure
             or last.grip_force < tuning.SLACK * firmest.grip_force
-            or (certificate.points > 0 and certificate.grip_force <= tuning.SLACK * last.grip_force)
+            or (certificate.points > 0 and has_fallen)
         )

@@ -106,7 +106,12 @@ def unlimited(_self, move, _now):
         (
             "drop",
             Setup("force"),
-            [GRASP, ("fault", ("not a number", 0.2), 0.0), ("restart", ("gate",), 1.0)],
+            [
+                GRASP,
+                ("pull", (0.5,), 1.0),
+                ("fault", ("not a number", 0.2), 0.0),
+                ("restart", ("gate",), 1.0),
+            ],
             (gate.Gate, "_standstill", lambda self: np.minimum(self.flexion, self.policy.neutral)),
         ),
         (

@@ -45,7 +45,7 @@ def test_the_certificate_is_unknown_until_clouds_arrive(graph):
     graph.start("certificate_node")
     assert math.isnan(graph.latest("grasp_margin").vector.x)
     assert graph.latest("grasp_certificate").status[0].message == "unknown"
-    graph.start("sim_node")
+    graph.start("sim_node", scene="pinch")
     wait_for(  # the very first clouds are empty, and so carry no basis
         lambda: graph.wait_for_values("grasp_certificate", "no_contact")["basis"] == "simulated",
         "the sim's basis",

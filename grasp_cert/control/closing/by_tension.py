@@ -33,7 +33,9 @@ class TensionPolicy(ClosingPolicy):
     """Stops each finger on touch. When all have stopped, those that touch squeeze together."""
 
     lag = 0.06  # s; a servo's frame, and the filter on its current
-    loss_time = 0.0  # the certificate has weighed the evidence already
+    loss_time = (
+        0.025  # s; the certificate has weighed the evidence, and this only outlasts a glitch
+    )
 
     def __init__(self, tendons: Tendons) -> None:
         super().__init__(tendons.hand)

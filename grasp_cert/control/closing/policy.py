@@ -7,7 +7,7 @@ from grasp_cert.control.grip_regulator import GripRegulator
 from grasp_cert.control.limits.force_forecast import ForceForecast
 from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import is_one_sided
+from grasp_cert.core.certificate import is_one_sided, silent_fingers
 from grasp_cert.core.gate_settings import GateSettings, Limits
 from grasp_cert.core.hand import Hand
 
@@ -46,7 +46,11 @@ class ClosingPolicy(ABC):
         """Whether the certificate shows an object between the fingers."""
         certificate = now.certificate
         is_pressed = certificate.contacts >= 2 and certificate.grip_force > now.touch
-        return is_pressed and not is_one_sided(certificate)
+        # One flat pad has several contacts, and the table may bear all that it pushes with.
+        is_alone = (
+            0 < len(silent_fingers(certificate, self.hand.fingers)) == len(self.hand.fingers) - 1
+        )
+        return is_pressed and not (is_alone or is_one_sided(certificate))
 
     def blocked_above(self, now: Situation) -> Floats | float:
         """The force (N), by joints or efforts, above which a finger has surely met something."""
