@@ -129,10 +129,10 @@ class Gate:
         bearable = certificate.bearable_force if self.settings.gate else math.inf
         if (most := min(self.request.most_force, bearable)) < certificate.crush_force:
             certificate = replace(certificate, crush_force=most)
-        if (
-            not certificate.grip_force
-            or certificate.finger_forces != self.certificate.finger_forces
-        ):
+        reading, last = (
+            sum(c.finger_forces, c.grip_force) for c in (certificate, self.certificate)
+        )
+        if not (reading and math.isclose(reading, last)):
             self._fresh_at = time
         elapsed, slack = time - self._certified_at, tuning.SLACK * self.settings.least_force
         self.certificate, self._certified_at, self._fault = certificate, time, ""

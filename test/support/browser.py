@@ -9,10 +9,12 @@ import pytest
 
 from support.ros import wait_for
 
-# Drawing on the CPU would otherwise starve the nodes.
+# Drawing on the CPU would otherwise starve the nodes, and the tests read only the page's text.
 FEW_FRAMES = """
 window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 400);
 window.cancelAnimationFrame = clearTimeout;
+for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"])
+    WebGL2RenderingContext.prototype[name] = () => {};
 """
 FLAGS = [
     "--use-angle=swiftshader",
