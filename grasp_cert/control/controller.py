@@ -27,7 +27,8 @@ class Controller:
         self._pipeline = Pipeline(scene)
         self._certifier = self._pipeline.certifier()
         self.reset()
-        if conflict := self._gate.policy.conflict(self._gate.settings, self._certifier.settings):
+        conflict = self._gate.settings.conflict(self._gate.hand, self._certifier.settings)
+        if conflict and self._gate.policy.uses_grip_force:
             doubt(conflict)
 
     @property

@@ -86,18 +86,17 @@ class Gate:
         self.flexion = self._gripped_at = self._rest_goal = self.hand.flexion(commands)
         self.sent = CommandLog(self.flexion)
         self._take(Evidence.TAKEN_OVER)
-        last = self.request
-        if not repeat_request or last.abandoned:
+        if not repeat_request or self.request.abandoned:
             self.abandon()
-        elif last.kind is Event.GRASP:
-            self.grasp(last.reach, last.most_force)
+        elif self.request.kind is Event.GRASP:
+            self.grasp(self.request.reach, self.request.most_force)
         else:
-            self._begin(Request(last.kind), self._goal)
+            self._begin(Request(self.request.kind), self._goal)
 
     def set_goal(self, flexions: Mapping[str, float]) -> None:
         """Wanted flexion by finger name. Fingers that share an actuator take their mean."""
-        goal = self.hand.goal(flexions, self.flexion if self.busy else self._goal)
-        self._begin(Request(Event.GOAL), goal)
+        others = self.flexion if self.busy else self._goal
+        self._begin(Request(Event.GOAL), self.hand.goal(flexions, others))
 
     def grasp(self, reach: float = 1.0, most_force: float = math.inf) -> None:
         """Close each finger until it presses with the grip force, or up to the flexion `reach`."""
@@ -166,9 +165,8 @@ class Gate:
         now, before = self._situation(time), (self.grip.state, self.motion)
         is_easing = time - self._eased_at < now.latency + tuning.SETTLE_TIME
         evidence = self.grip.weigh(now, not self._fault, is_easing, self.motion is Motion.RELEASING)
-        self.advice = self.policy.conflict(now.settings, now.certificate) or self.settings.lateness(
-            now.latency
-        )
+        conflict = self.policy.uses_grip_force and now.settings.conflict(self.hand, now.certificate)
+        self.advice = conflict or self.settings.lateness(now.latency)
         self._take(evidence, self._certified_at)
         if self.motion in UNDER_WAY and self._certified_at > -math.inf:
             self.request.began = min(self.request.began, time)
@@ -209,8 +207,7 @@ class Gate:
         is_let_go = self.busy or self.request.if_empty is Outcome.RELEASED
         if was_holding and not (self._holds or is_let_go):
             self.request.if_empty = Outcome.LOST
-            is_moving = self.motion is Motion.MOVING
-            self._goal = np.maximum(self._goal, self.flexion) if is_moving else self.flexion
+            self._goal = np.maximum(self._goal * (self.motion is Motion.MOVING), self.flexion)
 
     def _gentle_speed(self) -> float:
         return min(
@@ -287,25 +284,26 @@ class Gate:
         if self.motion is Motion.GRASPING:
             move = self.policy.close(now)
         else:
-            is_squeezing = now.time - self._closed_at < tuning.SEATING_TIME
-            move = self.policy.within_limits(motions.seat(now, is_squeezing), now)
+            move = self.policy.within_limits(motions.seat(now, self._is_squeezing(now)), now)
         is_gripping = self._holds and now.settings.gate
         return keeping_the_reserve(move, now, self.request.floor) if is_gripping else move
+
+    def _is_squeezing(self, now: Situation) -> bool:
+        return now.settings.seating > 0 and now.time - self._closed_at < tuning.SEATING_TIME
 
     def _follow(self, now: Situation) -> Move:
         if self._holds and largest(now.forces) > now.touch:
             deepest = np.maximum(now.goal, self._gripped_at) + now.settings.max_squeeze
             return self.policy.keep_hold(now, np.minimum(deepest, 1.0))
         move = self.policy.within_limits(motions.follow_freely(now), now)
-        named = blind_fingers.why_blind(now, self.hand, self.policy.blocked_above(now))
-        return move._replace(reason=named or move.reason)
+        return move._replace(reason=blind_fingers.why_blind(now, self.hand) or move.reason)
 
     def _note_motion(self, move: Move, now: Situation) -> None:
         """Keep the times from which settling, easing and repositioning are told."""
         is_moving = size(move.step) > tuning.STILL
-        is_held_back = is_moving and move.action in HELD_BACK and now.is_creep(move.step)
+        is_progress = is_moving and not (move.action in HELD_BACK and now.is_creep(move.step))
         is_waiting = move.action is Action.STALE and self.grip.evidence is not Evidence.BLOCKED
-        if is_waiting or (is_moving and not is_held_back) or self._moved_at == math.inf:
+        if is_waiting or is_progress or self._moved_at == math.inf:
             self._moved_at = now.time
         if smallest(move.step) < -tuning.STILL:
             self._eased_at = now.time
@@ -334,7 +332,6 @@ class Gate:
             self._goal = self._rest_goal = self.flexion
             self._closed_at = now.time
             self._happen(Event.CLOSED)
-        is_squeezing = now.settings.seating and now.time - self._closed_at < tuning.SEATING_TIME
         is_back = has_settled or largest(self.flexion - self._goal) <= tuning.STILL
-        if self.motion is Motion.SEATING and is_back and not is_squeezing:
+        if self.motion is Motion.SEATING and is_back and not self._is_squeezing(now):
             self._end(Outcome.MISSED)

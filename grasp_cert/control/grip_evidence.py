@@ -43,7 +43,10 @@ class GripEstimate:
         if not is_usable:
             return Evidence.UNCLEAR
         if self._policy.grips(now, self.state in HOLDING):
-            self._remember(now, is_easing)
+            self.last_grip, self._gripped_at = certificate, now.time
+            fading = math.exp((self._firmest_at - now.time) / tuning.PEAK_MEMORY)
+            if is_easing or not certificate.grip_force < fading * self._firmest.grip_force:
+                self._firmest, self._firmest_at = certificate, now.time
             return Evidence.GRIPPING
         blocked = blocked_forces(now)
         if (blocked > self._policy.blocked_above(now)).any():
@@ -52,13 +55,6 @@ class GripEstimate:
             return Evidence.FREE if is_releasing or self._has_gone(now) else Evidence.UNCLEAR
         may_grip = (blocked > tuning.SLACK * now.settings.least_force).any()
         return Evidence.UNCLEAR if may_grip and largest(now.flexion) > OPEN else Evidence.FREE
-
-    def _remember(self, now: Situation, is_easing: bool) -> None:
-        self.last_grip = certificate = now.certificate
-        self._gripped_at = now.time
-        fading = math.exp((self._firmest_at - now.time) / tuning.PEAK_MEMORY)
-        if is_easing or not certificate.grip_force < fading * self._firmest.grip_force:
-            self._firmest, self._firmest_at = certificate, now.time
 
     def _has_gone(self, now: Situation) -> bool:
         """Whether the object has gone. An empty cloud is no evidence of that by itself.
@@ -76,6 +72,8 @@ class GripEstimate:
             free = np.array(certificate.free_flexions)
             faint = 2 * now.touch / np.array(certificate.blocked_stiffness)
             is_slack = np.maximum(free - firmest.free_flexions, faint) > now.felt - free
+            # Fingers also advance when a command that was in flight sinks them into the object.
+            is_slack &= (now.felt >= now.flexion - tuning.STILL) | (not last.force_closure)
             if silent.any():
                 return bool(is_slack[silent].all())
             return not last.force_closure or (has_fallen and bool(is_slack[pressed].all()))

@@ -38,9 +38,8 @@ def keeping_the_reserve(move: Move, now: Situation, floor: Floats | float) -> Mo
     needed = _loosest(now, kept) * now.certificate.force_closure
     least = np.minimum(np.maximum(needed, floor) - now.flexion, 0.0)
     is_too_far = (move.step < least - tuning.STILL) & (now.forces > now.touch)
-    if not is_too_far.any():
-        return move
-    return Move(np.where(is_too_far, least, move.step), Action.LIMITED, CALL_RELEASE)
+    shortened = Move(np.where(is_too_far, least, move.step), Action.LIMITED, CALL_RELEASE)
+    return shortened if is_too_far.any() else move
 
 
 def _needed_scale(now: Situation) -> float:
@@ -80,7 +79,7 @@ def _hold(now: Situation, least_scale: float) -> Move:
     by_energy = certificate.stored_energy / certificate.energy_budget
     if max(certificate.grip_force / certificate.crush_force, by_energy) > tuning.BACK_OFF_ABOVE:
         to_goal = -now.flexion * pressing
-    if not size(to_goal):
+    if not size(to_goal):  # the usual case, and quick
         return Move(to_goal, Action.HOLDING, certificate.reason)
     loosest = now.flexion
     if least_scale < 1:

@@ -31,6 +31,9 @@ class Situation(NamedTuple):
     gentle_speed: float  # 1/s at which a pressing finger may loosen
     touch: float  # N; a finger that presses less is free
 
+    def closing(self, step: Floats) -> "Move":
+        return Move(step, Action.CLOSING, f"to a grip of {self.settings.grip_force:g} N")
+
     def is_creep(self, step: Floats) -> bool:
         """Whether a step changes the force too slowly to be progress. Near a limit they never end."""
         creep = tuning.CREEP * self.settings.grip_force / tuning.SETTLE_TIME

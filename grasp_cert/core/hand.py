@@ -128,11 +128,14 @@ class Hand:
         }
         return [self.fingers[finger] for finger in sorted(moved)]
 
-    def is_open(self, commands: Mapping[str, float]) -> bool:
+    def is_open(self, commands: Mapping[str, float], within: float = OPEN) -> bool:
         """Whether these commands hold every actuator at its open end."""
         for each in self.actuators:
             travel = abs(each.closed - each.open)
-            if travel and not abs(commands.get(each.name, each.closed) - each.open) < OPEN * travel:
+            if (
+                travel
+                and not abs(commands.get(each.name, each.closed) - each.open) < within * travel
+            ):
                 return False
         return True
 

@@ -23,6 +23,8 @@ AT_THE_END = 0.99  # share of the stroke
 RESOLUTION = 0.01  # flexion by which a command may always lead the joints, however stiff the hand
 TOUCHING = 0.00025  # m of margin on each geom, within which the hand counts as touching itself
 ADVANCE = 0.005  # share of the stroke that shows a finger driven by effort to be moving
+REOPENED = 0.05  # share of the stroke by which it must open, for its next closing to count anew
+LARGEST_OFFSET = 0.05  # flexion by which joints may read too open, and be zeroed
 STILL_AFTER = 0.1  # s without such an advance
 SMOOTHING = 0.015  # s, for a finger's speed
 PERIOD = 0.005  # s for which an answer is used again; an older one errs on the safe side
@@ -50,11 +52,13 @@ class FreeFingers:
         self._is_blind = (self._stiffness == 0) | (
             model.actuator_dyntype[actuators] == mujoco.mjtDyn.mjDYN_INTEGRATOR
         )
-        # Flexion by which a free finger trails its command, for each stroke per second.
+        # Flexion by which a free finger trails its command, for each stroke per second. An effort
+        # shows only the part that the joints' damping causes, and not the actuator's own.
+        per_pull = 1 / np.where(self._pulls, self._pulls, 1.0)
         turns = (empty.closed - empty.open)[self._addresses]
-        drag = self._shares @ (model.dof_damping[self._dofs] * turns)
-        drag += np.abs(model.actuator_biasprm[actuators, 2] * empty.strokes)
-        self._trailing = drag / np.where(self._pulls, self._pulls, 1.0) + empty.filter_times
+        own_drag = np.abs(model.actuator_biasprm[actuators, 2] * empty.strokes)
+        self._trailing = per_pull * (self._shares @ (model.dof_damping[self._dofs] * turns))
+        self._own_trailing = per_pull * own_drag + empty.filter_times
         self._has_groups = np.count_nonzero(self._means) > len(self._means)
         self._friction = np.abs(self._shares) @ model.dof_frictionloss[self._dofs]
         self._moves = np.array(
@@ -70,6 +74,7 @@ class FreeFingers:
         self._answer: tuple[float, ...] = ()
         self._answered_at = math.nan
         self._progress: Floats | None = None  # share of each stroke
+        self._offsets = np.zeros(len(self._pulls))  # flexion that the joints show for an open hand
         self._speeds = np.zeros(len(self._pulls))  # of that, 1/s
         self._marks = np.full(len(self._pulls), np.nan)  # the progress at each last advance
         self._still_for = np.full(len(self._pulls), np.inf)  # s
@@ -97,23 +102,28 @@ class FreeFingers:
         lengths = self._lengths_by_efforts(seen)
         if angles is not None:
             self._pose(angles)
-            by_joints = data.actuator_length[empty.parts.actuators]
-            slack = np.maximum(RESOLUTION - crush_force / np.array(self.stiffness), 0.0)
-            flexions = self._flexions_at(by_joints, seen) + slack
-            if lengths is not None:
-                flexions = np.minimum(flexions, self._flexions_at(lengths, seen))
-            progress = (by_joints - empty.open_lengths) / self._strokes
+            progress = (
+                data.actuator_length[empty.parts.actuators] - empty.open_lengths
+            ) / self._strokes
         elif lengths is not None:
             progress = (lengths - empty.open_lengths) / self._strokes
             share = np.clip(progress[self._strokes < np.inf].mean(), 0.0, 1.0)
             self._pose((empty.open + share * (empty.closed - empty.open))[self._addresses])
-            flexions = self._flexions_at(lengths, seen)
         else:
             return ()
         speeds = 0.0 if self._progress is None else (progress - self._progress) / elapsed
         self._progress = progress
         self._speeds += sample_weight(elapsed, SMOOTHING) * (speeds - self._speeds)
-        flexions += self._means @ (self._trailing * np.maximum(self._speeds, 0.0))
+        speeds = np.maximum(self._speeds, 0.0)
+        # Either source can be off, so a finger is blocked only as far as each one shows it.
+        flexions = np.full(len(progress), -np.inf)
+        if angles is not None:
+            flexions = self._by_joints(seen) + self._means @ (self._own_trailing * speeds)
+        if lengths is None:
+            flexions += np.maximum(RESOLUTION - crush_force / np.array(self.stiffness), 0.0)
+        else:
+            flexions = np.maximum(flexions, self._flexions_at(lengths, seen))
+        flexions += self._means @ (self._trailing * speeds)
         is_unhindered = self._is_blind | (self._means @ progress > AT_THE_END)
         if not empty.springs.all():
             is_unhindered |= self._is_advancing(progress, elapsed) & (empty.springs == 0)
@@ -121,11 +131,21 @@ class FreeFingers:
             is_unhindered |= self._moves[finger]
         return tuple(np.where(is_unhindered, UNHINDERED, flexions).tolist())
 
+    def _by_joints(self, seen: Observation) -> Floats:
+        """At the pose just set, less what the joints showed while the hand was open."""
+        flexions = self._flexions_at(self._data.actuator_length[self._empty.parts.actuators], seen)
+        if not seen.commands or self._hand.is_open(seen.commands, within=1e-6):
+            self._offsets = np.clip(flexions, -LARGEST_OFFSET, 0.0)
+        return flexions - self._offsets
+
     def _lengths_by_efforts(self, seen: Observation) -> Floats | None:
-        """None if an actuator has no spring, because its effort then only repeats its command."""
+        """None if an actuator has no spring, because its effort then only repeats its command.
+
+        Efforts that are all zero have not been measured.
+        """
         efforts = in_order(seen.efforts, self._hand.actuator_names)
         commands = None if efforts is None else in_order(seen.commands, self._hand.actuator_names)
-        if efforts is None or commands is None or not self._spring.all():
+        if efforts is None or commands is None or not (self._spring.all() and efforts.any()):
             return None
         by_spring = efforts - self._empty.gains * commands - self._bias
         return by_spring / self._spring
@@ -148,8 +168,10 @@ class FreeFingers:
         return commanded - self._means @ (commanded - own)
 
     def _is_advancing(self, progress: Floats, elapsed: float) -> np.ndarray:
-        has_moved = np.abs(progress - self._marks) > ADVANCE
-        self._marks = np.where(has_moved | np.isnan(self._marks), progress, self._marks)
+        """The marks only ratchet forward while the hand closes, so that noise soon stops moving them."""
+        has_moved = progress > self._marks + ADVANCE
+        has_opened = ~(progress > self._marks - REOPENED)
+        self._marks = np.where(has_moved | has_opened, progress, self._marks)
         self._still_for = np.where(has_moved, 0.0, self._still_for + elapsed)
         return self._still_for < STILL_AFTER
 

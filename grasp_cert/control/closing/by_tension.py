@@ -33,14 +33,12 @@ class TensionPolicy(ClosingPolicy):
     """Stops each finger on touch. When all have stopped, those that touch squeeze together."""
 
     lag = 0.06  # s; a servo's frame, and the filter on its current
-    loss_time = (
-        0.025  # s; the certificate has weighed the evidence, and this only outlasts a glitch
-    )
+    loss_time = 0.025  # s; the certificate has weighed the evidence, so this only outlasts a glitch
+    uses_grip_force = False
 
     def __init__(self, tendons: Tendons) -> None:
         super().__init__(tendons.hand)
         self._tendons = tendons
-        self._warned_for = 0.0  # s
         self.begin(tendons.fist)
 
     def begin(self, flexion: Floats) -> None:
@@ -50,7 +48,7 @@ class TensionPolicy(ClosingPolicy):
         self._has_arrived = np.zeros(count, bool)  # at the wanted tension
         self._highest = np.zeros(count)  # N
         self._highest_at = np.zeros(count)  # flexion
-        self._still_for = 0.0  # s
+        self._still_for = self._warned_for = 0.0  # s
 
     def close(self, now: Situation) -> Move:
         tendons = self._tendons
@@ -102,10 +100,6 @@ class TensionPolicy(ClosingPolicy):
         step = np.maximum(motions.follow_freely(now).step, np.where(is_pulling, 0.0, -np.inf))
         return self.within_limits(Move(step, Action.HOLDING, now.certificate.reason), now)
 
-    def conflict(self, *_: object) -> str:
-        """`grip_force` plays no part here."""
-        return ""
-
     def tensions(self, now: Situation) -> Floats:
         """A certificate without them allows no closing."""
         given = now.certificate.tensions
@@ -121,10 +115,11 @@ class TensionPolicy(ClosingPolicy):
         )
         self._has_arrived = tensions > wanted * np.where(self._has_arrived, RESUME, 1 - NEAR)
         lacking = (wanted - tensions) * ~self._has_arrived
-        most = lacking / (tendons.stiffness * LAG * now.latency) * now.dt
-        most = np.minimum(most, now.settings.close_speed * now.dt)  # the baseline is for this speed
-        most = np.minimum(most, np.maximum(tendons.furthest - now.flexion, 0.0))
-        step = np.minimum(move.step, most)
+        # The baseline was measured at `close_speed`, and holds for no faster one.
+        speed = np.minimum(
+            lacking / (tendons.stiffness * LAG * now.latency), now.settings.close_speed
+        )
+        step = np.minimum(move.step, np.clip(tendons.furthest - now.flexion, 0.0, speed * now.dt))
         is_held_back = (move.step > tuning.STILL) & (lacking == 0)
         for limit, ceiling in ceilings.items():
             if (is_held_back & (ceiling <= wanted)).any() and move.action is not Action.CLOSING:

@@ -7,7 +7,6 @@ from grasp_cert.control.closing.policy import ClosingPolicy
 from grasp_cert.control.limits.blind_fingers import unless_unopposed
 from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import clipped
-from grasp_cert.core.gate_state import Action
 
 
 class KnownStiffnessPolicy(ClosingPolicy):
@@ -29,5 +28,4 @@ class KnownStiffnessPolicy(ClosingPolicy):
         step = clipped(
             wanted - now.flexion, least_step, settings.close_speed * now.dt * (to_add > 0)
         )
-        move = Move(step, Action.CLOSING, f"to a grip of {settings.grip_force:g} N")
-        return unless_unopposed(self.within_limits(move, now), now, self.hand)
+        return unless_unopposed(self.within_limits(now.closing(step), now), now, self.hand)

@@ -8,7 +8,6 @@ from grasp_cert.control.limits.force_forecast import ForceForecast
 from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import is_one_sided, silent_fingers
-from grasp_cert.core.gate_settings import GateSettings, Limits
 from grasp_cert.core.hand import Hand
 
 
@@ -16,6 +15,7 @@ class ClosingPolicy(ABC):
     lag = tuning.SERVO_LAG  # s that the hand itself adds to the loop's measured delay
     coasting_time = 0.0  # s for which free fingers may go on moving under a steady command
     neutral: Floats | float = 1.0  # the flexion above which a command is an effort, not a place
+    uses_grip_force = True
     loss_time = tuning.LOSS_TIME  # s of evidence that ends a hold
 
     def __init__(self, hand: Hand) -> None:
@@ -50,15 +50,11 @@ class ClosingPolicy(ABC):
         is_alone = (
             0 < len(silent_fingers(certificate, self.hand.fingers)) == len(self.hand.fingers) - 1
         )
-        return is_pressed and not (is_alone or is_one_sided(certificate))
+        return is_pressed and not is_alone and (was_held or not is_one_sided(certificate))
 
     def blocked_above(self, now: Situation) -> Floats | float:
         """The force (N), by joints or efforts, above which a finger has surely met something."""
         return tuning.BLOCKED * now.certificate.crush_force
-
-    def conflict(self, settings: GateSettings, limits: Limits) -> str:
-        """Why no grasp can reach its grip within these limits; empty if one may."""
-        return settings.conflict(self.hand, limits)
 
     def free_goal(self, goal: Floats, flexion: Floats, crush_force: float) -> Floats:
         """As much of a goal as a hand may be given before it has the object between its fingers."""

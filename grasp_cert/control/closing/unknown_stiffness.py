@@ -6,14 +6,12 @@ No finger moves faster than lets it stop within the crush limit on the stiffest 
 import numpy as np
 
 from grasp_cert.control import tuning
-from grasp_cert.control.closing.approach import Approach
+from grasp_cert.control.closing.guarded_move import Approach, Squeeze
 from grasp_cert.control.closing.policy import ClosingPolicy
-from grasp_cert.control.closing.squeeze import Squeeze
 from grasp_cert.control.limits.blind_fingers import unless_unopposed
 from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.drives import Drives
-from grasp_cert.core.gate_state import Action
 from grasp_cert.core.hand import Hand
 
 
@@ -25,8 +23,6 @@ class UnknownStiffnessPolicy(ClosingPolicy):
         super().__init__(hand)
         self.lag = drives.dead_time + float(drives.lag.max())
         self.coasting_time = tuning.STROKE_SPARE * drives.stroke_time
-        # A finger that is driven by effort also moves while it sinks into the object.
-        self.loss_time = tuning.LOSS_TIME * (1 + drives.by_effort.any())
         self._drives = drives
         self.neutral = drives.unloaded(np.ones(len(drives.moves)))
         self._may_hurry = may_hurry
@@ -55,8 +51,7 @@ class UnknownStiffnessPolicy(ClosingPolicy):
         )
         tightest = now.flexion + np.minimum(safe, fastest) * now.dt
         wanted = np.clip(aim, drives.unloaded(eased), np.where(drives.by_effort, 1.0, tightest))
-        reason = f"to a grip of {now.settings.grip_force:g} N"
-        move = Move((wanted - now.flexion) * drives.moves, Action.CLOSING, reason)
+        move = now.closing((wanted - now.flexion) * drives.moves)
         if now.certificate.grip_force >= now.touch:  # before that, its speed is its own limit
             move = self.within_limits(move, now)
         return move if self._squeeze else unless_unopposed(move, now, self.hand)

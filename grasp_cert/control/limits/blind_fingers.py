@@ -23,7 +23,7 @@ def blocked_forces(now: Situation) -> Floats:
     return beyond * certificate.blocked_stiffness * (now.forces <= now.touch)
 
 
-def why_blind(now: Situation, hand: Hand, blocked_above: Floats | float) -> str:
+def why_blind(now: Situation, hand: Hand, blocked_above: float = np.inf) -> str:
     """Names the fingers that read nothing while they are blocked, or while another presses hard."""
     if blocked := hand.fingers_of(blocked_forces(now) > blocked_above):
         return (
@@ -40,19 +40,23 @@ def why_blind(now: Situation, hand: Hand, blocked_above: Floats | float) -> str:
 def within_reach(move: Move, now: Situation, holds: bool) -> Move:
     """Keep each command that no contact answers so near its finger that it cannot crush.
 
-    A moving finger trails its command, so that must be taken back when it stops, unless the hand `holds`.
+    A moving finger trails its command, so that is taken back when it stops, unless the hand `holds`.
     """
     certificate = now.certificate
     if not certificate.free_flexions or smallest(now.forces) > now.touch:
         return move
-    lead = tuning.STRIKE * certificate.crush_force / np.array(certificate.blocked_stiffness)
-    room = np.maximum(certificate.free_flexions + lead, now.flexion * holds) - now.flexion
+    stiffness = np.array(certificate.blocked_stiffness)
+    furthest = certificate.free_flexions + tuning.STRIKE * certificate.crush_force / stiffness
+    # Commands that are still on their way meet a pad and an object too, which are softer.
+    spare = np.maximum(furthest - now.sent.in_force(now.time), 0.0)
+    furthest += spare * np.maximum(stiffness / (len(stiffness) * now.gain) - 1, 0.0)
+    room = np.maximum(furthest, now.flexion * holds) - now.flexion
     return move._replace(step=np.where(now.forces > now.touch, move.step, np.fmin(move.step, room)))
 
 
 def unless_unopposed(move: Move, now: Situation, hand: Hand) -> Move:
     """Keep a finger from closing on and on, while the one that faces it reads nothing."""
     too_hard = tuning.UNOPPOSED * now.settings.grip_force + now.settings.approach_force
-    if now.certificate.grip_force > too_hard and (reason := why_blind(now, hand, np.inf)):
+    if now.certificate.grip_force > too_hard and (reason := why_blind(now, hand)):
         return Move(np.minimum(move.step, 0.0), Action.LIMITED, reason)
     return move

@@ -34,8 +34,9 @@ class ForceForecast:
         force = min(certificate.grip_force, certificate.crush_force)
         faded = self._peak_force * math.exp(-elapsed / tuning.PEAK_MEMORY)
         self._grip.update(force, elapsed)
-        by_noise = self._grip.level + tuning.NOISE_ROOM * self._grip.noise
-        self._peak_force = max(force, faded, by_noise)
+        self._peak_force = max(
+            force, faded, self._grip.level + tuning.NOISE_ROOM * self._grip.noise
+        )
         self._force_at_failure = self._load_share.update(certificate, elapsed, repositioning)
 
     def within_limits(self, move: Move, now: Situation) -> Move:
@@ -49,8 +50,9 @@ class ForceForecast:
         force = max(self._peak_force, self._force_at_failure)
         force_room = tuning.USABLE * certificate.crush_force - force - self.force_gain @ in_flight
         by_force = force_room / (self.force_gain @ closing)
-        root_budget = math.sqrt(tuning.USABLE * certificate.energy_budget)
-        root_room = root_budget - math.sqrt(certificate.stored_energy)
+        root_room = math.sqrt(tuning.USABLE * certificate.energy_budget) - math.sqrt(
+            certificate.stored_energy
+        )
         by_energy = (root_room - self._root_energy(in_flight)) / self._root_energy(closing)
         share = min(max(min(float(by_force), by_energy), 0.0), 1.0)
         step = move.step - (1 - share) * closing

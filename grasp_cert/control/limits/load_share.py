@@ -45,14 +45,12 @@ class LoadShare:
         learning = weight if is_settling else elapsed / tuning.SHARE_DRIFT
         growth = tuning.FAILURE_FACTOR / max(self._load_factor, tuning.LEAST_FACTOR) - 1
         growth = max(growth, tuning.LEAST_GROWTH)
-        present_total = sum(present)
-        excess = -math.inf
-        at_failure = 0.0
+        excess = at_failure = -math.inf
         for finger, force in zip(self._fingers, present, strict=True):
             finger.resting_share += learning * (
                 finger.force / (total or 1.0) - finger.resting_share
             )
-            excess = max(excess, force - present_total * finger.resting_share)
+            excess = max(excess, force - sum(present) * finger.resting_share)
             by_load = max(finger.force - total * finger.resting_share, 0.0)
             at_failure = max(at_failure, finger.force + growth * by_load)
         rise = self._rise.update(excess, elapsed)

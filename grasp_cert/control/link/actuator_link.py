@@ -111,10 +111,8 @@ class GateLink:
         self._heard_at, self._report_stamp = now, stamp
         if label.run != self._run:
             hand = self.gate.hand
-            commands = hand.updated(hand.open, in_force)
-            self.gate.start_from(commands, repeat_request=not self._run)
-            self._run = label.run
-            self._sent = hand.commands(hand.flexion(commands))
+            self.gate.start_from(hand.updated(hand.open, in_force), repeat_request=not self._run)
+            self._run, self._sent = label.run, hand.commands(self.gate.flexion)
         sent_at = int(label.receipt) / 1000 if label.receipt.isdecimal() else math.nan
         if self._born_at <= sent_at <= now:
             self._round_trip = now - sent_at

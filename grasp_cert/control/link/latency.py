@@ -30,6 +30,11 @@ class CommandLog:
             self._sent.popleft()
         return self._sent[0][1]
 
+    def in_force(self, time: float) -> Floats:
+        """The command that the news at this time was measured under."""
+        arrived = (flexion for sent, flexion in reversed(self._sent) if sent <= time - self.delay)
+        return next(arrived, self._sent[0][1])
+
     def loosest(self) -> Floats:
         """Of the felt command and those in flight."""
         return np.minimum.reduce([flexion for _, flexion in self._sent])

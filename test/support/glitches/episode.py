@@ -184,6 +184,7 @@ class Episode:
         if not self._pull:
             self._gripped_place = place
         elif math.dist(place, self._gripped_place) > SLIPPED:
+            self._check_the_slip()
             self.take_object()
 
     @property
@@ -205,6 +206,20 @@ class Episode:
         waited = self.time - max(self._asked_at, self._troubled_at)
         if state.outcome == "pending" and waited > LONGEST_REQUEST:
             raise Violation("ending", f"{state} at {self.time:.3f} s")
+
+    def _check_the_slip(self):
+        """A sliding object can wedge and keep the forces up, so its slip is judged as well."""
+        hand = self.world.sim.hand
+        for _, commands, grip, needed in self._history:
+            is_same_load = needed > 0.8 * self._history[-1][3]
+            if (
+                is_same_load
+                and grip > 1.5 * needed
+                and (hand.flexion(commands) > self.flexion + 1e-4).any()
+            ):
+                raise Violation(
+                    "drop", f"it slid after a looser command at {self.time:.3f} s: {self.state}"
+                )
 
     def _check_the_hold(self):
         """The grip may not fall, by a looser command, below a load that the gate had time to see."""

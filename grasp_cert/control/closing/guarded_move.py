@@ -1,8 +1,4 @@
-"""After the guarded move, the fingers that touch squeeze together in steps.
-
-Each step aims at a share of the force that is lacking, and what it brings corrects the estimate of
-the stiffness. All follow the finger that presses hardest, so none fights another and walks the object.
-"""
+"""The two phases of a grasp on an object of unknown stiffness: approach, and then squeeze."""
 
 import math
 
@@ -16,7 +12,54 @@ from grasp_cert.core.drives import Drives
 from grasp_cert.core.filters import Trend
 
 
+class Approach:
+    """Each finger closes until it touches, and waits there."""
+
+    def __init__(self, drives: Drives) -> None:
+        self.has_touched = np.zeros(len(drives.moves), bool)
+        self.is_over = False
+        self._drives = drives
+        self._aim = np.where(drives.by_effort, drives.approach, 1.0)
+        self._is_alone = drives.moves.sum() == 1
+        self._elapsed = 0.0  # s
+        self._brushed_at = math.inf  # when a lone actuator first felt the object, however faintly
+
+    @property
+    def is_brushing(self) -> bool:
+        """Whether to go slowly, so that the object can turn flat between the jaws."""
+        return not self.is_over and 0 <= self._elapsed - self._brushed_at < tuning.BRUSH_TIME
+
+    def aim(self, now: Situation, reached: Floats, transport: float) -> Floats:
+        """The flexion to move toward. `reached` is where the fingers are, behind their commands."""
+        drives = self._drives
+        self._elapsed += now.dt
+        # A lone actuator has nobody to wait for, and may first have to push the object across.
+        firm = tuning.OWN_SHARE * now.settings.grip_force if self._is_alone else now.touch
+        touches = (now.forces > firm) & drives.moves & ~self.has_touched
+        self.has_touched |= touches
+        self._aim[touches] = (drives.unloaded(reached) + now.touch / drives.stiffness)[touches]
+
+        is_late = self._elapsed > tuning.STROKE_SPARE * drives.stroke_time + transport
+        has_run_out = np.where(drives.by_effort, is_late, reached > now.reach - tuning.ARRIVED)
+        self.is_over = bool((self.has_touched | has_run_out)[drives.moves].all())
+        if self.is_over:
+            self.has_touched |= (now.forces > now.touch) & drives.moves
+            # An object that is met after all must not get the approach's effort.
+            gentle = drives.effort_for(now.settings.grip_force)
+            return np.where(drives.by_effort, np.minimum(gentle, self._aim), self._aim)
+        if self._is_alone and now.certificate.grip_force > 0 and self._brushed_at == math.inf:
+            self._brushed_at = self._elapsed
+            return np.where(drives.by_effort, self._aim, reached)
+        return self._aim
+
+
 class Squeeze:
+    """The fingers that touch squeeze together in steps.
+
+    Each step aims at a share of the force that is lacking, and what it brings corrects the estimate of
+    the stiffness. All follow the finger that presses hardest, so none fights another and walks the object.
+    """
+
     def __init__(
         self, drives: Drives, touching: np.ndarray, now: Situation, reached: Floats
     ) -> None:
