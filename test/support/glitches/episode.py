@@ -24,6 +24,9 @@ SOUND_FOR = 0.5  # s for which the readings that have reached the gate must have
 LONGEST_REQUEST = 18.0  # s with sound sensors; the gate's own `patience` is longer
 FIRM = 0.5  # N on each of two fingers, with which the hand truly holds
 PULL_TIME = 2.0  # s in which a load rises to its largest
+SAME_LOAD = (
+    0.8  # share of the present load that an earlier one must have been, to count as the same
+)
 SLIPPED = 0.004  # m, after which an object is taken away, so that no edge of it strikes a pad
 
 
@@ -184,7 +187,7 @@ class Episode:
         if not self._pull:
             self._gripped_place = place
         elif math.dist(place, self._gripped_place) > SLIPPED:
-            self._check_the_slip()
+            self._blame_a_looser_command()  # a sliding object can wedge, and keep the forces up
             self.take_object()
 
     @property
@@ -207,45 +210,31 @@ class Episode:
         if state.outcome == "pending" and waited > LONGEST_REQUEST:
             raise Violation("ending", f"{state} at {self.time:.3f} s")
 
-    def _check_the_slip(self):
-        """A sliding object can wedge and keep the forces up, so its slip is judged as well."""
-        hand = self.world.sim.hand
-        for _, commands, grip, needed in self._history:
-            is_same_load = needed > 0.8 * self._history[-1][3]
-            if (
-                is_same_load
-                and grip > 1.5 * needed
-                and (hand.flexion(commands) > self.flexion + 1e-4).any()
-            ):
-                raise Violation(
-                    "drop", f"it slid after a looser command at {self.time:.3f} s: {self.state}"
-                )
-
     def _check_the_hold(self):
-        """The grip may not fall, by a looser command, below a load that the gate had time to see."""
         history = self._history
         if self._is_let_go:
             history.clear()
             self._firmest = 0.0
             return
         self._firmest = max(self._firmest, self.grip)
-        needed = self.world.needed_grip(self._firmest)
-        history.append((self.time, self.world.commands, self.grip, needed))
-        while history[0][0] < self.time - SOUND_FOR - self.setup.delay:
+        if self.grip or not history:  # the load that counts is the last one that the hand bore
+            needed = self.world.needed_grip(self._firmest)
+            history.append((self.time, self.world.commands, self.grip, needed))
+        while history[0][0] < history[-1][0] - SOUND_FOR - self.setup.delay:
             history.popleft()
-        if self.grip >= needed:
-            return
-        least = min(entry[3] for entry in history)
+        if self.grip < history[-1][3] or not self.grip:
+            self._blame_a_looser_command()
+            self._is_let_go = self.grip < FIRM
+
+    def _blame_a_looser_command(self):
+        """The hold is failing. That is the gate's doing if a tighter command has just held this load."""
         hand = self.world.sim.hand
-        tighter = (
-            e for e in history if e[2] >= least and (hand.flexion(e[1]) > self.flexion + 1e-4).any()
-        )
-        if self.grip < least and any(tighter):
-            raise Violation(
-                "drop", f"{self.grip:.2f} N of {least:.2f} at {self.time:.3f} s: {self.state}"
-            )
-        if self.grip < FIRM:
-            self._is_let_go = True
+        for _, commands, grip, needed in self._history:
+            load = self._history[-1][3]
+            was_enough = needed >= SAME_LOAD * load and grip >= load
+            if was_enough and (hand.flexion(commands) > self.flexion + 1e-4).any():
+                detail = f"{self.grip:.2f} N of {load:.2f} at {self.time:.3f} s: {self.state}"
+                raise Violation("drop", detail)
 
 
 def random_sequence(seed):

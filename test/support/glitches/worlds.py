@@ -60,6 +60,7 @@ class Jaws:
         self._has_efforts = "efforts" in senses
         self._rng = None if noise_seed is None else np.random.default_rng(noise_seed)
         self._is_gone = False
+        self._friction = self.sim.model.geom_friction[self.sim.parts.hand_geoms(), 0].max()
 
     @property
     def commands(self):
@@ -100,12 +101,11 @@ class Jaws:
             sim.disturbance[:3] + sim.model.body_mass[sim.parts.object_body] * sim.model.opt.gravity
         )
         load = load + self.contacts.forces[table[:, FINGER] == ENVIRONMENT].sum(axis=0)
-        return float(np.linalg.norm(load)) / (2 * sim.model.geom_friction[:, 0].max())
+        return float(np.linalg.norm(load)) / (2 * self._friction)
 
     def largest_pull(self):
         """Along the pads and up, with about half of what the crush limit holds."""
-        sim = self.sim
-        size = sim.model.geom_friction[:, 0].max() * self.crush_force
+        size = self._friction * self.crush_force
         return np.array([0.0, 0.0, size])
 
 
