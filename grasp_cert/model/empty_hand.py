@@ -13,6 +13,8 @@ from grasp_cert.model.bodies import flex_carriers, put_within_stops, widest_gap
 from grasp_cert.model.scene_model import SETTLING, load_model
 
 TICK = 0.01  # s between readings
+LOOK_PERIOD = 0.1  # s between looks at whether the fingers have come to rest
+AT_REST = 1e-6  # m/s or rad/s
 RAMP_TIME = 1.5  # s
 UNDER_WAY = 0.15  # share of the stroke, before which a finger may still be springing off its stop
 SHORTEST_LEVER = 0.3  # share of the fingertip's; nothing is held nearer to the knuckle
@@ -49,11 +51,11 @@ class EmptyHand:
         self.filter_times = model.actuator_dynprm[actuators, 0] * is_filtered  # s
         self.delay = float(getattr(model, "actuator_delay", np.zeros(model.nu))[actuators].max())
         parts.reset(self._data)
-        self._hold(0.0, SETTLING)
+        self._settle(0.0, SETTLING)
         put_within_stops(model, self._data)
         self.open = self._data.qpos.copy()
         self.open_lengths = self._lengths()
-        self._hold(1.0, 2 * SETTLING)
+        self._settle(1.0, 2 * SETTLING)
         put_within_stops(model, self._data)
         self.closed = self._data.qpos.copy()
         self.strokes = self._lengths() - self.open_lengths
@@ -148,6 +150,15 @@ class EmptyHand:
     def _hold(self, flexion: Floats | float, duration: float) -> None:
         self._data.ctrl[self.parts.actuators] = self._hand.open + flexion * self._hand.travel
         mujoco.mj_step(self._model, self._data, round(duration / self._model.opt.timestep))
+
+    def _settle(self, flexion: float, longest: float) -> None:
+        """Hold a command until the fingers have come to rest."""
+        dofs = self._model.jnt_dofadr[self._joints]
+        for elapsed in np.arange(LOOK_PERIOD, longest + LOOK_PERIOD / 2, LOOK_PERIOD):
+            self._hold(flexion, LOOK_PERIOD)
+            is_still = np.abs(self._data.qvel[dofs]).max(initial=0.0) < AT_REST
+            if is_still and elapsed > self.delay + LOOK_PERIOD:
+                return
 
     def _lengths(self) -> Floats:
         return self._data.actuator_length[self.parts.actuators]

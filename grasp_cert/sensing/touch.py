@@ -127,9 +127,8 @@ class Touch:
             self._adoptable = None
             self._vouched_for = np.ones(len(flexion), bool)
         elif not wanted and self._closed_unseen.max() > MOVED_ON and not self._peaks.any():
-            self._adoptable = Adoptable(
-                np.zeros(len(flexion), bool)
-            )  # a touch may have been missed
+            # A touch may have been missed while that finger read nothing.
+            self._adoptable = Adoptable(np.zeros(len(flexion), bool))
         is_seen_to_form = self._began_clear.sum() >= self.needed and self._proved_at.max() > 0
         if not wanted or is_seen_to_form:
             return
@@ -229,6 +228,9 @@ class Touch:
         if self._has_lost:
             self._has_lost = bool((tensions > LET_GO * tendons.touch).any())
             self._began_clear[:] = False
+            return
+        if (on_object & (self._flexion < self._tightest - BACKED_OFF)).any():
+            self._peaks = np.zeros(len(tensions))  # the hand's own easing hides the tension
             return
         in_a_fist = tendons.tension_in_a_fist(self._flexion + FIST_SHIFT)
         is_shown = (tensions > in_a_fist + tendons.touch).any()

@@ -311,3 +311,21 @@ def test_one_low_sample_of_the_currents_ends_no_hold():
     episode.loop.client.step(replace(scaled(seen, 0.4)))
     episode.run(0.5)
     assert (is_held(episode), episode.loop.certificate.verdict) == (True, "certified")
+
+
+def test_a_hold_by_current_outlives_a_release_that_is_stopped():
+    episode = holding("current", seed=1)
+    episode.request("release")
+    episode.run(0.16)
+    episode.request("stop")
+    episode.finish()
+    assert is_held(episode)
+
+
+def test_one_spike_does_not_stop_a_closing_tendon_for_good():
+    episode = Episode(Setup("current"))
+    episode.request("grasp")
+    episode.run(0.4)
+    episode.fault("spike on one pad")
+    assert episode.wait() == "held"
+    assert episode.loop.certificate.contacts == 3

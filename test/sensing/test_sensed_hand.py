@@ -50,13 +50,13 @@ def test_the_model_places_the_sensors_near_the_true_contacts(rig):
         assert np.degrees(np.arccos(sensed[3:6] @ turn @ true[3:6])) < 25
 
 
-@pytest.mark.parametrize("direction", [*np.eye(3), *-np.eye(3)])
-def test_the_certified_grasp_holds_its_declared_load(rig, direction):
+def test_the_certified_grasp_holds_its_declared_load_in_each_direction(rig):
     sim = rig.emulated.sim
     sim.model.opt.gravity[:] = 0
-    sim.disturbance[:3] = rig.certificate.load * direction
-    rig.run(1.0)
-    assert set(rig.contacts.table[:, FINGER]) == {0, 2, 3}
+    for direction in (*np.eye(3), *-np.eye(3)):
+        sim.disturbance[:3] = rig.certificate.load * direction
+        rig.run(1.0)
+        assert set(rig.contacts.table[:, FINGER]) == {0, 2, 3}, direction
 
 
 @pytest.mark.parametrize(("counts", "cause"), [(1023, "saturated"), (0, "disconnected")])

@@ -16,6 +16,7 @@ from grasp_cert.control.limits.force_forecast import limited
 from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Limit, Verdict
+from grasp_cert.core.filters import SPIKE_TIME
 from grasp_cert.core.gate_state import Action
 from grasp_cert.sensing.tendons import Tendons
 
@@ -46,7 +47,7 @@ class TensionPolicy(ClosingPolicy):
         self._is_squeezing = False
         self._has_touched = np.zeros(count, bool)
         self._has_arrived = np.zeros(count, bool)  # at the wanted tension
-        self._highest = np.zeros(count)  # N
+        self._highest, self._felt_for = np.zeros((2, count))  # N, and s
         self._highest_at = np.zeros(count)  # flexion
         self._still_for = self._warned_for = 0.0  # s
 
@@ -59,11 +60,13 @@ class TensionPolicy(ClosingPolicy):
             step *= (now.flexion < tendons.fist) | (now.certificate.contacts > 0)
             reason = f"to a tension of {now.settings.grip_tension:g} N"
         else:
-            self._has_touched |= self.tensions(now) > TOUCH * tendons.touch
-            step = (
-                np.maximum(np.minimum(tendons.fist, now.reach) - now.flexion, 0.0)
-                * ~self._has_touched
+            # A finger stops at the first sign of a touch, but for good only if that lasts.
+            self._felt_for = (self._felt_for + now.dt) * (
+                self.tensions(now) > TOUCH * tendons.touch
             )
+            self._has_touched |= self._felt_for > SPIKE_TIME
+            left = np.maximum(np.minimum(tendons.fist, now.reach) - now.flexion, 0.0)
+            step = left * ~self._has_touched * (self._felt_for == 0)
             reason = "until each finger touches"
         move = self.within_limits(Move(step, Action.CLOSING, reason), now)
         self._still_for = 0.0 if move.step.max() > tuning.STILL else self._still_for + now.dt
@@ -85,8 +88,9 @@ class TensionPolicy(ClosingPolicy):
         return self._is_squeezing and self._still_for > FEEL_TIME
 
     def grips(self, now: Situation, was_held: bool) -> bool:
-        """One finger on the object keeps a hold."""
-        return now.certificate.contacts >= (1 if was_held else min(2, len(now.flexion)))
+        """One finger on the object keeps a hold, for as long as it clearly pulls."""
+        is_kept = was_held and (self.tensions(now) > TOUCH * self._tendons.touch).any()
+        return now.certificate.contacts >= (1 if is_kept else min(2, len(now.flexion)))
 
     def keep_hold(self, now: Situation, deepest: Floats) -> Move:
         """Free fingers follow the goal. Those that pull follow it only inward."""

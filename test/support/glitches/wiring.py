@@ -38,14 +38,8 @@ def halves_for(name):
     return pipeline.certifier(), pipeline.gate
 
 
-class OwnLoop:
-    """Observations reach the controller late. Any restart is that of the whole."""
-
-    def __init__(self, controller, world, delay):
-        self.client = controller
-        self._world = world
-        self._readings = Delayed(delay)
-        controller.reset()
+class Wiring:
+    """`client` takes the requests."""
 
     @property
     def state(self):
@@ -54,6 +48,16 @@ class OwnLoop:
     @property
     def certificate(self):
         return self.client.certificate
+
+
+class OwnLoop(Wiring):
+    """Observations reach the controller late. Any restart is that of the whole."""
+
+    def __init__(self, controller, world, delay):
+        self.client = controller
+        self._world = world
+        self._readings = Delayed(delay)
+        controller.reset()
 
     def restart(self, _part):
         """A new program reads the hand afresh, so what was on its way to the last one is gone."""
@@ -67,7 +71,7 @@ class OwnLoop:
             world.command(world.sim.hand.updated(world.commands, self.client.step(reading)))
 
 
-class LikeTheNodes:
+class LikeTheNodes(Wiring):
     """The certifier, the gate and the actuators each on their own, with the delay on one path."""
 
     def __init__(self, halves, world, sensor_delay, command_delay):
@@ -78,14 +82,6 @@ class LikeTheNodes:
         self._time = self._reported_at = self._stepped_at = 0.0
         self.restart("both")
         self._certifier_back_at = self._gate_back_at = 0.0
-
-    @property
-    def state(self):
-        return self.client.state
-
-    @property
-    def certificate(self):
-        return self.client.certificate
 
     def restart(self, part):
         if part != "gate":
