@@ -199,11 +199,15 @@ class Gate:
         self._happen(Event.ENDED)
 
     def _take(self, evidence: Evidence, time: float = math.inf) -> None:
-        """Move the grip's state on. If that loses the object, the hand opens no further."""
-        was_holding = self._holds
+        """Move the grip's state on. If that loses the object, the hand opens no further.
+
+        Evidence without a time is certain, and counts at once.
+        """
+        was_holding, policy = self._holds, self.policy
+        is_eased = smallest(self._gripped_at - self.flexion) > 0 and not self.busy
         if largest(self.flexion) <= tuning.STILL:
             evidence, time = Evidence.OPENED, math.inf
-        self.grip.take(evidence, time)
+        self.grip.take(evidence, time, policy.eased_loss_time if is_eased else policy.loss_time)
         is_let_go = self.busy or self.request.if_empty is Outcome.RELEASED
         if was_holding and not (self._holds or is_let_go):
             self.request.if_empty = Outcome.LOST

@@ -24,12 +24,12 @@ class GripEstimate:
         self.evidence = Evidence.UNCLEAR
         self._since = self._firmest_at = self._failing_at = self._gripped_at = -math.inf
 
-    def take(self, evidence: Evidence, time: float = math.inf) -> None:
-        """Take evidence from a reading at this time. Without a time it is certain, and counts at once."""
+    def take(self, evidence: Evidence, time: float, loss_time: float) -> None:
+        """Take evidence from a reading at this time. Ending a hold needs `loss_time` (s) of it."""
         if evidence is not self.evidence:
             self.evidence, self._since = evidence, time
         following = NEXT_GRIP.get((self.state, evidence), self.state)
-        needed = self._policy.loss_time if following is Grip.EMPTY else 0.0
+        needed = loss_time if following is Grip.EMPTY else 0.0
         if time >= self._since + (tuning.CONFIRM_TIME if self.state is Grip.EMPTY else needed):
             self.state = following
 

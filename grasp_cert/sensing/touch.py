@@ -243,6 +243,7 @@ class Touch:
             self._has_lost = True
             vouched_for = self._began_clear & self._was_firm & self._vouched_for
             self._adoptable = Adoptable(vouched_for, SAG * self._peaks.sum(), self._flexion)
+            self._began_clear[:] = False
             self._peaks = np.zeros(len(tensions))
         elif is_firm and self._smoothed.sum() > self._peaks.sum():
             self._peaks = self._smoothed

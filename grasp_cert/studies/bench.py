@@ -53,11 +53,11 @@ class Bench:
     def loop(
         self, controller: type[WatchfulController] = WatchfulController, has_joints: bool = True
     ) -> Lockstep:
-        sensors = self._sensors(has_joints)
+        sensors = self.sensors(has_joints)
         running = controller(self.scene)
         if self.kind is SensorKind.CLEAN:
             return Lockstep(self.sim.copy(), self.conditions.delay, sensors, running)
-        for observation in self._open_hand(sensors):
+        for observation in self.open_hand(sensors):
             running.watch(observation)
         started = OPEN_TIME + CLOSING_TIME
         return Lockstep(self.sim.copy(), cheap_sensors.DELAY, sensors, running, started)
@@ -66,7 +66,7 @@ class Bench:
         """A certifier with no scene, zeroed by `tare` while the hand was open."""
         certifier = Certifier(self.scene.certificate_settings())
         if self.kind is SensorKind.NOISY:
-            for observation in self._open_hand(self._sensors(has_joints=False)):
+            for observation in self.open_hand(self.sensors(has_joints=False)):
                 certifier.update(observation.contacts, observation.time)
             certifier.tare()
         return certifier
@@ -75,14 +75,14 @@ class Bench:
     def _skin(self) -> TaxelSkin:
         return TaxelSkin(self.sim.parts)
 
-    def _sensors(self, has_joints: bool) -> Sensors:
+    def sensors(self, has_joints: bool) -> Sensors:
         if self.kind is SensorKind.SKIN:
             return SkinSensors(self.sim, self._seed, self._skin)
         if self.kind is SensorKind.NOISY:
             return LinkSensors(self.sim, self._seed, has_joints)
         return CleanSensors(self.sim, self.conditions, self._seed, has_joints)
 
-    def _open_hand(self, sensors: Sensors) -> list[Observation]:
+    def open_hand(self, sensors: Sensors) -> list[Observation]:
         sim = self.sim.copy()
         sim.reset()
         seen = (sensors.observe(sim, NO_CONTACTS, time) for time in np.arange(0, OPEN_TIME, TICK))

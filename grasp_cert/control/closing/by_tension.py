@@ -34,7 +34,9 @@ class TensionPolicy(ClosingPolicy):
     """Stops each finger on touch. When all have stopped, those that touch squeeze together."""
 
     lag = 0.06  # s; a servo's frame, and the filter on its current
-    loss_time = 0.025  # s; the certificate has weighed the evidence, so this only outlasts a glitch
+    # The certificate has weighed the evidence of a loss, so a second reading is enough. But gear
+    # friction hides an eased grip from it.
+    loss_time, eased_loss_time = 0.005, np.inf
     uses_grip_force = False
 
     def __init__(self, tendons: Tendons) -> None:

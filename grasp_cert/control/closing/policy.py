@@ -16,7 +16,7 @@ class ClosingPolicy(ABC):
     coasting_time = 0.0  # s for which free fingers may go on moving under a steady command
     neutral: Floats | float = 1.0  # the flexion above which a command is an effort, not a place
     uses_grip_force = True
-    loss_time = tuning.LOSS_TIME  # s of evidence that ends a hold
+    loss_time = eased_loss_time = tuning.LOSS_TIME  # s of evidence that ends a hold; an eased one
 
     def __init__(self, hand: Hand) -> None:
         self.hand = hand

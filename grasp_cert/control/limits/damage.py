@@ -13,9 +13,10 @@ def back_off(now: Situation) -> Move:
     bearable = now.certificate.bearable_force
     excess = np.maximum(now.forces - tuning.UNDER_BEARABLE * bearable, 0.0)
     wanted = np.maximum(now.felt - tuning.OWN_SHARE * excess / now.gain, 0.0)
-    step = clipped(wanted - now.flexion, -now.settings.max_speed * now.dt, 0.0)
     return Move(
-        step, Action.RELAXING, f"the object is giving; backing off to under {bearable:.1f} N"
+        clipped(wanted - now.flexion, -now.settings.max_speed * now.dt, 0.0),
+        Action.RELAXING,
+        f"the object is giving; backing off to under {bearable:.1f} N",
     )
 
 
