@@ -9,6 +9,7 @@ else
   EXTRAS := view,bus,test,ros
 endif
 INSTALLED := .venv/installed-$(or $(ROS_DISTRO),wheels)
+COMPILE := $(BIN)/python -m grasp_cert.certificate.warm_up
 
 .PHONY: install demo test test-in-real-time test-the-rest lint bench firmware lock
 
@@ -19,6 +20,7 @@ $(INSTALLED): setup.py constraints.txt
 	test -e $@ || $(PYTHON) -m venv --clear $(VENV_OPTIONS) .venv
 	touch .venv/COLCON_IGNORE
 	$(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	$(COMPILE)
 	touch $@
 
 demo: install
@@ -40,7 +42,7 @@ test: install
 ifdef ARGS
 	$(PYTEST) $(ARGS)
 else
-	@$(BIN)/python -c 'from grasp_cert.certificate.warm_up import warm_up; warm_up(has_hand=True)'
+	@$(COMPILE)
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going --output-sync test-in-real-time test-the-rest
 endif
 

@@ -1,1 +1,1 @@
-"""One grasp followed in time: load, statics, friction, ledger and verdict."""
+"""One grasp followed in time: its capacity, its motion, its energy, and the checks on them."""

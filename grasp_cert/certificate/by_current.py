@@ -9,15 +9,21 @@ with each tension T at the worse end of its error:
 Both were found by trials on the shipped hand, and are not theorems.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from grasp_cert.certificate.verdict import UNTOUCHED, Judgement, past_a_limit
+from grasp_cert.certificate.checks import (
+    UNTOUCHED,
+    Judgement,
+    limit_checks,
+    past_a_limit,
+    short_of_reserve,
+)
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import (
-    LIMIT_NAMES,
     Certificate,
     Limit,
     LoadMethod,
@@ -29,10 +35,11 @@ from grasp_cert.core.clock import SteadyClock
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.gate_state import GateState, Outcome
 from grasp_cert.core.hand import ROUNDING
+from grasp_cert.core.loads import Load
 from grasp_cert.core.observation import NO_CONTACTS, Observation
 from grasp_cert.files.hand_file import HandConfig
-from grasp_cert.sensing.tendons import Tendons
-from grasp_cert.sensing.touch import Feel, Touch
+from grasp_cert.sensing.sources.servo_effort import Feel, Touch
+from grasp_cert.sensing.sources.tendons import Tendons
 
 UNSEEN = (Unobserved.SHEAR, Unobserved.FRICTION, Unobserved.CONTACTS, Unobserved.TRANSMISSION)
 LARGEST_FACTOR = 10.0  # the load factor of a hand that holds nothing firmly
@@ -61,7 +68,7 @@ class ByCurrent:
         """Where each finger met the object is kept, because no later reading could tell it again."""
 
     def certify(
-        self, observation: Observation, gate: GateState | None
+        self, observation: Observation, gate: GateState | None, expected: Load | None
     ) -> tuple[Certificate, float]:
         """The certificate of this reading alone, and the time since the last reading."""
         hand = self._hand
@@ -75,8 +82,16 @@ class ByCurrent:
         shares = np.array([efforts[name] for name in hand.actuator_names], float)
         was_held = gate is not None and gate.outcome is Outcome.HELD
         feel = self._touch.feel(flexion, shares, time, was_held)
-        numbers = self._numbers(feel, self._tip_forces(observation.sensor_counts or {}))
-        judgement = past_a_limit(numbers, self._settings) or self._judge(numbers, feel, flexion)
+        settings = self._settings
+        load = max(settings.assumed_load, math.hypot(*expected.force) if expected else 0.0)
+        is_twisted = bool(settings.assumed_torque or (expected and any(expected.torque)))
+        numbers = self._numbers(feel, self._tip_forces(observation.sensor_counts or {}), load)
+        is_opposed = numbers.contacts >= self._touch.needed and not (feel.has_lost or is_twisted)
+        growth = numbers.load_factor / (1 - settings.reserve)
+        numbers.checks = {"load": growth} | limit_checks(numbers, is_opposed)
+        is_bounded = is_opposed and numbers.load_factor < LARGEST_FACTOR
+        numbers.grip_needed = numbers.grip_force * growth if is_bounded else math.inf
+        judgement = past_a_limit(numbers) or self._judge(numbers, feel, flexion)
         return replace(numbers, **judgement._asdict()), self._clock.period
 
     def tare(self, gate: GateState | None) -> None:
@@ -97,13 +112,15 @@ class ByCurrent:
             forces[self._hand.fingers.index(name)] = (force + error) * (force >= error)
         return forces
 
-    def _numbers(self, feel: Feel, tip_forces: Floats) -> Certificate:
+    def _numbers(self, feel: Feel, tip_forces: Floats, load: float) -> Certificate:
         settings = self._settings
         tendons = self._tendons
         is_pulling = feel.remembered > tendons.touch
         most = (1 + settings.tension_error) * (feel.remembered + tendons.hidden) * is_pulling
         least = (1 - settings.tension_error) * feel.smoothed[feel.vouched_for].sum()
-        mu = settings.mu * (1 - settings.mu_uncertainty)
+        # Current shows no shear, so nothing can prove more than `least_mu`.
+        is_stated = settings.friction == "stated"
+        mu = settings.mu * (1 - settings.mu_uncertainty) if is_stated else settings.least_mu
         capacity = settings.hold_per_tension * mu * least
         # A finger may also bear what the others press with, so each loaded one gets the same bound.
         is_loaded = is_pulling[self._hand.first_actuators]
@@ -117,11 +134,13 @@ class ByCurrent:
             stored_energy=float(most @ np.maximum(feel.pressed, stretch)) / 2,
             tendon_energy=float(most @ stretch) / 2,
             contacts=int(feel.on_object.sum()),
-            load=settings.assumed_load,
-            load_factor=float(min(settings.assumed_load / max(capacity, 1e-12), LARGEST_FACTOR)),
+            load=load,
+            load_factor=float(min(load / max(capacity, 1e-12), LARGEST_FACTOR)),
             load_rate=0.0,
             load_method=LoadMethod.ASSUMED_LOAD,
-            friction_scale=1 - settings.mu_uncertainty,
+            friction_scale=1 - settings.mu_uncertainty if is_stated else mu / settings.mu,
+            friction=settings.friction,
+            proved_mu=0.0,
             grip_force=float(forces.max()),
             crush_force=settings.crush_force,
             energy_budget=settings.energy_budget,
@@ -133,7 +152,6 @@ class ByCurrent:
         )
 
     def _judge(self, numbers: Certificate, feel: Feel, flexion: Floats) -> Judgement:
-        settings = self._settings
         if feel.has_lost:
             return UNTOUCHED._replace(reason="the tendons went slack, so the object has gone")
         if not numbers.contacts and numbers.grip_force:
@@ -144,11 +162,11 @@ class ByCurrent:
             return Judgement(
                 Verdict.CHANGE_GRASP, Limit.CLOSURE, "one finger alone feels the object"
             )
-        if settings.assumed_torque:
-            reason = "current cannot show which torque the grasp resists, and assumed_torque is set"
+        if numbers.checks["closure"] > 1:
+            reason = "current cannot show which torque the grasp resists, and one is expected or assumed_torque is set"
             return Judgement(Verdict.CHANGE_GRASP, Limit.CLOSURE, reason)
-        load = f"the declared load of {settings.assumed_load:g} N"
-        growth = numbers.load_factor / (1 - settings.reserve)
+        load = f"the declared load of {numbers.load:g} N"
+        growth = numbers.checks["load"]
         if growth <= 1:
             return Judgement(Verdict.CERTIFIED, Limit.NONE, f"the tensions hold {load}")
         if (feel.on_object != feel.vouched_for).any():
@@ -159,14 +177,5 @@ class ByCurrent:
         can_close = flexion < self._tendons.furthest - ROUNDING
         most = np.where(can_close, self._tendons.sustained_tension(flexion), feel.smoothed)
         sustained = most[feel.on_object].sum()
-        used = {
-            Limit.CRUSH: numbers.grip_force / settings.crush_force,
-            Limit.ENERGY: np.sqrt(numbers.stored_energy / settings.energy_budget),
-            Limit.STRENGTH: feel.smoothed[feel.on_object].sum() / max(sustained, 1e-12),
-        }
-        nearest = max(used, key=used.__getitem__)
-        if growth * used[nearest] > 1:
-            reason = f"no grip within the {LIMIT_NAMES[nearest]} is known to hold {load}"
-            return Judgement(Verdict.CHANGE_GRASP, nearest, reason)
-        reason = f"the reserve against {load} is short, and more grip is available"
-        return Judgement(Verdict.TIGHTEN, Limit.FRICTION, reason)
+        effort = feel.smoothed[feel.on_object].sum() / max(sustained, 1e-12)
+        return short_of_reserve(numbers, Limit.FRICTION, growth, effort, load)

@@ -4,13 +4,16 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from numpy.typing import ArrayLike
+
 from grasp_cert.certificate.by_contacts import ByContacts
-from grasp_cert.certificate.steadier import Steadier
+from grasp_cert.certificate.debounce import Debounce
 from grasp_cert.core.certificate import Certificate, about_a_twin, unknown
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import Contacts
 from grasp_cert.core.errors import GraspCertError, require
 from grasp_cert.core.gate_state import GateState
+from grasp_cert.core.loads import Expectation
 from grasp_cert.core.observation import Observation
 from grasp_cert.sensing.repeats import RepeatWatch
 
@@ -38,6 +41,7 @@ class Certifier:
         self._source: ByContacts | ByCurrent
         self._is_twin = False
         self._gate: GateState | None = None
+        self._expectation = Expectation()
         defaults = CertificateSettings()
         if scene is None:
             self._source = ByContacts(None)
@@ -73,15 +77,28 @@ class Certifier:
     def reset(self) -> None:
         """Forget the grasp so far: its load trend, friction estimate and the object's strain."""
         self._source.forget_grasp()
-        self._steadier = Steadier(self._settings)
+        self._debounce = Debounce(self._settings)
         self._repeats = RepeatWatch()
         self._last = self.unknown("no reading has arrived")
 
     def restart(self) -> None:
-        """Be as new: forget the grasp, and the sensors' zeros too."""
+        """Be as new: forget the grasp, the expected load, and the sensors' zeros too."""
+        self.expect(None)
         self._source.restart()
         self._gate = None
         self.settings = self._settings
+
+    def expect(self, force: ArrayLike | None, torque: ArrayLike = (0, 0, 0)) -> None:
+        """Declare a load on the object that is still to come, such as its weight or a swing.
+
+        The verdict answers to the worse of it and the sensed load, until `expect(None)` or until
+        the object is let go.
+
+        Args:
+            force: In N, in the contacts' axes. It is the whole load, so include the weight.
+            torque: In N m, about the contacts' centroid.
+        """
+        self._expectation = Expectation(force, torque)
 
     def update(
         self, contacts: Contacts, time: float = math.nan, joints: Mapping[str, float] | None = None
@@ -99,7 +116,9 @@ class Certifier:
         self._gate = gate
         try:
             if not self._repeats.is_repeat(observation):
-                self._last = self._steadier.steady(*self._source.certify(observation, gate))
+                certificate, dt = self._source.certify(observation, gate, self._expectation.load)
+                self._expectation.follow(certificate, gate, dt)
+                self._last = self._debounce.steady(certificate, dt)
         except GraspCertError as error:
             self._last = self.unknown(str(error))
         return about_a_twin(self._last) if self._is_twin else self._last

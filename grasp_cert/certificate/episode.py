@@ -1,165 +1,235 @@
-"""One grasp followed in time: each cloud passes through the gauges, and their numbers are judged."""
+"""One grasp followed in time: each cloud passes through the pipeline, and its numbers are checked."""
 
 import copy
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from grasp_cert.certificate.closure import Closure
-from grasp_cert.certificate.gauges import Gauges, Numbers, take_cloud, take_joints
-from grasp_cert.certificate.ledger import SHARE_OF_F_DELTA
-from grasp_cert.certificate.load import METHODS
-from grasp_cert.certificate.squeeze_work import SqueezeWork
-from grasp_cert.certificate.tick import Given, Tick
-from grasp_cert.certificate.verdict import Strain, judge, judge_shortfall
+from grasp_cert.certificate import checks
+from grasp_cert.certificate.capacity.force_closure import Closure
+from grasp_cert.certificate.capacity.load_factor import METHODS
+from grasp_cert.certificate.energy.object_work import ObjectWork
+from grasp_cert.certificate.pipeline import Numbers, new_memory, take_cloud, take_joints
+from grasp_cert.certificate.tick import Given
+from grasp_cert.certificate.tuning import Tuning
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.certificate import Certificate, Unobserved, Verdict
+from grasp_cert.core.certificate import Certificate, Limit, Unobserved, Verdict
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import BASES, MAX_FINGERS, OBJECT_FRAME, SIMULATED, frame_name
-from grasp_cert.core.gate_state import Action, GateState
+from grasp_cert.core.filters import LONGEST_GAP, SpikeWatch
+from grasp_cert.core.gate_state import Action, GateState, Outcome
+from grasp_cert.core.loads import Load
+from grasp_cert.jit.records import packed
+from grasp_cert.jit.vectors import turned, turned_back
 from grasp_cert.model.hand_state import SAME_FRAME, HandState
-from grasp_cert.sensing.stage import Sensed
-from grasp_cert.wrench.records import packed
+from grasp_cert.sensing.baseline import FORCES, NORMALS
+from grasp_cert.sensing.pipeline import Sensed
+from grasp_cert.wrench.capacity import TOLERANCE
 from grasp_cert.wrench.wording import PHRASES, describe
 
 ADJUSTING = (Action.TIGHTENING, Action.RELAXING, Action.LIMITED)
 NO_ADVANCES = (0.0,) * MAX_FINGERS
+RATE_HORIZON = 0.1  # s ahead at which the loads and the travel are compared, to report one rate
 
 
 class Episode:
-    """Keeps the gauges' records, and makes a certificate of their numbers."""
+    """Keeps the pipeline's memory, and makes a certificate of its numbers."""
 
-    def __init__(self, settings: CertificateSettings, fingers: Sequence[str]) -> None:
-        self._settings = settings
-        self._fingers = fingers
+    def __init__(
+        self, settings: CertificateSettings, tuning: Tuning, fingers: Sequence[str]
+    ) -> None:
+        self._settings, self._tuning, self._fingers = settings, tuning, fingers
         self._closure = packed(Closure())
+        self._weakest = self._closure["polytope"]["weakest"][0]
         self._rest_poses: Floats = np.zeros((0, len(SAME_FRAME)))
         self.forget()
 
     def forget(self) -> None:
-        settings = self._settings
-        gauges = packed(Gauges(SHARE_OF_F_DELTA[settings.contact_law], Tick(settings)))
-        self._gauges = gauges
-        self._net = gauges["tick"]["survey"]["net"][0]
-        self._finger_forces = gauges["tick"]["survey"]["finger_forces"][0]
-        self._advances = gauges["load"]["motion"]["links"]["advances"][0]
-        self._work = SqueezeWork(settings, len(self._fingers), gauges)
+        self._memory = memory = packed(new_memory(self._settings, self._tuning))
+        self._net = memory["tick"]["survey"]["net"][0]
+        self._expected = memory["tick"]["expected"][0]
+        self._finger_forces = memory["tick"]["survey"]["finger_forces"][0]
+        self._advances = memory["motion"]["tracks"]["advances"][0]
+        self._work = ObjectWork(self._settings, self._tuning, len(self._fingers), memory)
+        self._spikes = SpikeWatch()
+        self._is_new = True
 
-    @contextmanager
-    def learning_nothing(self) -> Iterator[None]:
-        """Readings that are certified inside this teach nothing of friction, trends or damage.
+    def certify(self, sensed: Sensed, gate: GateState | None, expected: Load | None) -> Certificate:
+        """The certificate of this reading alone.
 
-        The books of energy do take them, because those may never read low.
+        A spike is judged, but teaches nothing of friction, trends or damage. The books of energy do
+        take it, because those may never read low. A leap that follows a command is no spike, except
+        to the damage watch, which learns only then.
         """
-        saved = {name: self._gauges[name].copy() for name in ("friction", "load")}
+        if self._is_new:
+            self._is_new, sensed = False, sensed._replace(dt=math.nan)
+        pressing = float(np.vdot(sensed.table[:, FORCES], sensed.table[:, NORMALS]))
+        if not self._spikes.is_spike(pressing, sensed.dt, 2 * self._settings.max_drift):
+            return self._certify(sensed, gate, expected)
+        is_commanded = self._memory["tick"]["adjusting_for"][0] > 0 or sensed.commands_changed
+        learners = () if is_commanded else ("friction", "load", "motion")
+        saved = {name: self._memory[name].copy() for name in learners}
         rest_poses, watch = self._rest_poses.copy(), copy.deepcopy(self._work.watch)
-        try:
-            yield
-        finally:
-            for name, record in saved.items():
-                self._gauges[name] = record
-            self._rest_poses, self._work.watch = rest_poses, watch
-
-    def certify(self, sensed: Sensed, gate: GateState | None) -> Certificate:
-        """The certificate of this reading alone."""
-        settings = self._settings
-        hand = sensed.hand
-        numbers = self._measure(sensed, gate)
-        factor = numbers.factor
-        in_body = 0.0
-        if settings.deformable:
-            self._work.update()
-            factor /= self._work.body.lasting_share()  # once the object has relaxed
-            in_body = self._work.body.energy
-        if numbers.gives_way:
-            factor = max(factor, 1.0)
-        in_tendons = numbers.in_tendons
-        if hand and hand.tendons and not (numbers.contacts and "tendon_energy" in sensed.given):
-            in_tendons = hand.tendons.energy
-        knows_friction = numbers.basis == SIMULATED and "mu" in sensed.given
-
-        # Assigning takes half the time that so many keywords would.
-        certificate = Certificate(verdict=Verdict.UNKNOWN, reason="")
-        certificate.basis = BASES[numbers.basis] if len(sensed.table) else settings.basis
-        certificate.margin = numbers.margin
-        certificate.stored_energy = numbers.in_contacts + in_tendons + in_body
-        certificate.tendon_energy = in_tendons
-        certificate.body_energy = in_body
-        certificate.quality = numbers.lower
-        certificate.quality_upper = numbers.upper
-        certificate.rank = numbers.rank
-        certificate.force_closure = numbers.closed
-        certificate.weakest = PHRASES[6][numbers.weakest] if numbers.contacts else ""
-        certificate.contacts = numbers.contacts
-        certificate.load = numbers.load
-        certificate.load_factor = max(factor, numbers.travel_share)
-        certificate.load_rate = numbers.rate
-        certificate.load_method = METHODS[numbers.method]
-        certificate.finger_travel = numbers.travel
-        certificate.friction_scale = numbers.friction
-        certificate.grip_force = numbers.grip_force
-        certificate.crush_force = settings.crush_force
-        certificate.energy_budget = settings.energy_budget
-        certificate.torque_length = settings.torque_length
-        certificate.cone_edges = settings.cone_edges
-        certificate.finger_forces = tuple(self._finger_forces.tolist())
-        certificate.finger_advances = (
-            tuple(self._advances.tolist()) if numbers.has_advances else NO_ADVANCES
-        )
-        certificate.unobserved = _unobserved(
-            numbers.is_assumed,
-            hand is None,
-            numbers.contacts > 0 and not (knows_friction or numbers.friction_is_learnt),
-            numbers.contacts > 0 and not sensed.is_timed,
-        )
-        certificate.points = sensed.points
-        if settings.deformable:
-            self._add_the_objects_books(certificate)
-
-        judgement = judge(certificate, settings, numbers, factor, self._fingers)
-        if judgement is None:
-            load = "the assumed load" if numbers.is_assumed else describe(self._net.tolist(), -1)
-            strain = Strain(factor, _effort(certificate, numbers, hand), load)
-            judgement = judge_shortfall(certificate, settings, numbers, strain)
-        certificate.verdict, certificate.limited_by, certificate.reason = judgement
+        certificate = self._certify(sensed, gate, expected)
+        for name, record in saved.items():
+            self._memory[name] = record
+        self._rest_poses, self._work.watch = rest_poses, watch
         return certificate
 
+    def _certify(
+        self, sensed: Sensed, gate: GateState | None, expected: Load | None
+    ) -> Certificate:
+        settings = self._settings
+        self._expected[:] = 0.0
+        if expected:
+            self._expected[:3] = turned(sensed.pose, expected.force)
+            self._expected[3:] = turned(sensed.pose, expected.torque)
+            self._expected /= [-1.0] * 3 + [-settings.torque_length] * 3
+        numbers = self._measure(sensed, gate)
+        certificate = self._of_numbers(numbers, sensed)
+        relaxing = self._add_the_objects_books(certificate) if settings.deformable else 1.0
+        sensed_factor = max(numbers.factor / relaxing, float(numbers.gives_way))
+        coming = (
+            (sensed_factor, numbers.rate),
+            (numbers.expected / relaxing, 0.0),
+            (numbers.travel, numbers.travel_rate),
+        )
+        certificate.load_factor = max(coming)[0]
+        certificate.load_rate = max(coming, key=lambda each: each[0] + RATE_HORIZON * each[1])[1]
+        reserve = checks.reserve_checks(numbers, relaxing, settings.reserve)
+        certificate.checks = reserve | checks.limit_checks(certificate, numbers.closed)
+        worst = max(reserve, key=reserve.__getitem__)
+        growth = self._growth(worst, reserve[worst])
+        if numbers.closed:
+            certificate.grip_needed = numbers.grip_force * growth * (1 + 2 * TOLERANCE)
+        judgement = checks.past_a_limit(certificate) or checks.without_a_grasp(
+            certificate, self._fingers
+        )
+        if not judgement and reserve[worst] > 1:
+            limit = Limit.TRAVEL if worst in checks.MONITOR else Limit.FRICTION
+            load = describe(
+                (self._expected if worst == "expected_load" else self._net).tolist(), -1
+            )
+            is_assumed = numbers.is_assumed and worst != "expected_load"
+            effort = _effort(certificate, numbers, sensed.hand)
+            judgement = checks.short_of_reserve(
+                certificate, limit, growth, effort, "the assumed load" if is_assumed else load
+            )
+        certificate.verdict, certificate.limited_by, certificate.reason = judgement or checks.SOUND
+        return certificate
+
+    def _growth(self, check: str, usage: float) -> float:
+        """How many times as tight the grip must be, to bring this check's usage to 1."""
+        if check in checks.MONITOR:  # these are no bounds, so they ask for one step at a time
+            return min(usage, 1 / (1 - self._settings.reserve))
+        if self._settings.friction == "stated" or usage <= 1:
+            return usage
+        if check != "expected_load":  # what is being carried now is about to be proved
+            usage = min(
+                usage, 1 / (1 - self._settings.mu_uncertainty) / (1 - self._settings.reserve)
+            )
+        return usage ** (1 / (1 - self._tuning.pressure_exponent))
+
     def _measure(self, sensed: Sensed, gate: GateState | None) -> Numbers:
-        hand = sensed.hand
-        repositioning = gate is not None and gate.repositioning
+        hand, table = sensed.hand, sensed.table
+        is_commanded = sensed.commands_changed
+        if is_commanded is None:
+            is_commanded = gate is not None and (gate.repositioning or gate.action in ADJUSTING)
         given = _given(
             sensed.given,
             sensed.frame,
-            sensed.points > 0,
             hand is not None,
             hand is not None and hand.has_statics,
-            repositioning,
-            repositioning or (gate is not None and gate.action in ADJUSTING),
+            gate is not None and gate.repositioning,
+            is_commanded,
+            gate is not None and gate.outcome is Outcome.HELD,
         )
         pose = hand.linkage.cloud_pose if hand else SAME_FRAME
         hand_time = float(hand.time) if hand else math.nan
-        table = sensed.table
         numbers = take_cloud(
-            self._gauges, self._closure, given, table, sensed.loaded, pose, sensed.dt, hand_time
+            self._memory,
+            self._closure,
+            given,
+            table,
+            sensed.loaded,
+            pose,
+            sensed.dt,
+            hand_time,
+            sensed.noise_error,
         )
         if numbers is not None:
             return numbers
         assert hand
         if self._rest_poses.shape != hand.linkage.link_poses.shape:
-            self._rest_poses = np.zeros(hand.linkage.link_poses.shape)
-        return take_joints(self._gauges, self._closure, table, hand.linkage, self._rest_poses)
+            self._rest_poses = hand.linkage.link_poses.copy()
+        return take_joints(self._memory, self._closure, table, hand.linkage, self._rest_poses)
 
-    def _add_the_objects_books(self, certificate: Certificate) -> None:
+    def _of_numbers(self, numbers: Numbers, sensed: Sensed) -> Certificate:
+        """All that needs no check. Directions are given in the axes that the contacts came in."""
+        settings, hand = self._settings, sensed.hand
+        in_tendons = numbers.in_tendons
+        if hand and hand.tendons and not (numbers.contacts and "tendon_energy" in sensed.given):
+            in_tendons = hand.tendons.energy
+        is_simulated = numbers.basis == SIMULATED and "mu" in sensed.given
+        knows_friction = numbers.knows_friction or (is_simulated and settings.friction == "stated")
+        weakest, shift = (-self._weakest).tolist(), numbers.shift
+        if sensed.pose is not SAME_FRAME:
+            weakest = turned_back(sensed.pose, weakest[:3]) + turned_back(sensed.pose, weakest[3:])
+            shift = turned_back(sensed.pose, shift)
+        return Certificate(
+            verdict=Verdict.UNKNOWN,
+            reason="",
+            basis=BASES[numbers.basis] if len(sensed.table) else settings.basis,
+            margin=numbers.margin,
+            stored_energy=numbers.in_contacts + in_tendons,
+            tendon_energy=in_tendons,
+            body_energy=0.0,
+            quality=numbers.lower,
+            quality_upper=numbers.upper,
+            rank=numbers.rank,
+            force_closure=numbers.closed,
+            weakest=PHRASES[6][numbers.weakest] if numbers.contacts else "",
+            contacts=numbers.contacts,
+            load=numbers.load,
+            load_method=METHODS[numbers.method],
+            finger_travel=numbers.travel * settings.max_travel,
+            friction_scale=numbers.friction,
+            grip_force=numbers.grip_force,
+            crush_force=settings.crush_force,
+            energy_budget=settings.energy_budget,
+            torque_length=settings.torque_length,
+            cone_edges=settings.cone_edges,
+            finger_forces=tuple(self._finger_forces.tolist()),
+            finger_advances=tuple(self._advances.tolist())
+            if hand and numbers.contacts
+            else NO_ADVANCES,
+            unobserved=_unobserved(
+                numbers.is_assumed,
+                hand is None,
+                numbers.contacts > 0 and not knows_friction,
+                numbers.contacts > 0 and (not sensed.is_timed or sensed.dt > LONGEST_GAP),
+            ),
+            points=sensed.points,
+            friction=settings.friction,
+            proved_mu=numbers.proved_mu,
+            grip_needed=math.inf,
+            weakest_wrench=tuple(weakest) if numbers.contacts else (),
+            shift=shift,
+        )
+
+    def _add_the_objects_books(self, certificate: Certificate) -> float:
+        """Returns the share of the grip that will be left once the object has relaxed."""
         work = self._work
-        split = work.split()
-        certificate.bearable_force = work.bearable
-        certificate.dent = work.watch.dent
-        certificate.recoverable_work = split.recoverable
-        certificate.viscous_work = split.viscous
-        certificate.permanent_work = split.permanent
+        work.update()
+        certificate.body_energy = work.body.energy
+        certificate.stored_energy += work.body.energy
+        certificate.bearable_force, certificate.dent = work.bearable, work.watch.dent
+        certificate.recoverable_work, certificate.viscous_work, certificate.permanent_work = (
+            work.split()
+        )
+        return work.body.lasting_share()
 
 
 @lru_cache(maxsize=256)
@@ -169,24 +239,16 @@ def _given(fields: frozenset[str], frame: str, *facts: bool) -> Sequence[Given]:
 
 
 @lru_cache
-def _unobserved(
-    shear: bool, compliance: bool, friction: bool, trend: bool
-) -> tuple[Unobserved, ...]:
-    assumed = {
-        Unobserved.SHEAR: shear,
-        Unobserved.COMPLIANCE: compliance,
-        Unobserved.FRICTION: friction,
-        Unobserved.TREND: trend,
-    }
-    return tuple(name for name, is_assumed in assumed.items() if is_assumed)
+def _unobserved(*is_assumed: bool) -> tuple[Unobserved, ...]:
+    words = (Unobserved.SHEAR, Unobserved.COMPLIANCE, Unobserved.FRICTION, Unobserved.TREND)
+    return tuple(word for word, is_so in zip(words, is_assumed, strict=True) if is_so)
 
 
 def _effort(certificate: Certificate, numbers: Numbers, hand: HandState | None) -> float:
     """Share of their stall force that the actuators use, as a mean weighted by the fingers' forces."""
     if not (hand and hand.tendons):
         return numbers.effort
-    efforts = hand.tendons.efforts
-    forces = certificate.finger_forces
+    efforts, forces = hand.tendons.efforts, certificate.finger_forces
     if not any(forces):  # unlabelled, so it could be any finger
         return max(efforts, default=0.0)
     return sum(map(float.__mul__, efforts, forces)) / sum(forces)

@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass
 
-from grasp_cert.certificate import tuning
 from grasp_cert.certificate.tick import Tick
+from grasp_cert.certificate.tuning import Tuning
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import MAX_FINGERS, PALM, UNLABELLED
-from grasp_cert.sensing.rows import normal_force, store3
-from grasp_cert.wrench.jit import helper
-from grasp_cert.wrench.records import zeros
-from grasp_cert.wrench.vectors import Vector, dot3, norm3, plus3, scaled3, vector_at
+from grasp_cert.jit.compile import helper
+from grasp_cert.jit.records import zeros
+from grasp_cert.jit.vectors import Vector, dot3, norm3, plus3, scaled3, store3, vector_at
+from grasp_cert.sensing.rows import normal_force
 
 # Columns of a pad's row.
 CENTRE = 0  # of pressure
@@ -48,9 +48,7 @@ def follow_pads(pads: Pads, tick: Tick, table: Floats) -> None:
         row = table[survey.rows[contact]]
         _add_contact(pads.now[_pad_of(row, contact)], row)
         pads.squeeze += normal_force(row) / 2
-    pads.work, pads.all_slide = _work_and_slide(
-        pads.now, pads.before, tick.dt, tick.given.object_frame
-    )
+    pads.work, pads.all_slide = _work_and_slide(pads.now, pads.before, tick)
 
 
 @helper
@@ -72,13 +70,12 @@ def _add_contact(pad: Floats, row: Floats) -> None:
 
 
 @helper
-def _work_and_slide(
-    pads: Floats, before: Floats, dt: float, is_on_object: bool
-) -> tuple[float, bool]:
+def _work_and_slide(pads: Floats, before: Floats, tick: Tick) -> tuple[float, bool]:
     """Work is Σ push · (step - mean step): moving all pads alike only carries the object."""
+    tuning, dt = tick.tuning, tick.dt
     work = 0.0
     all_slide = dt > 0
-    kept = math.exp(-dt / tuning.SLIDE_MEMORY) if dt > 0 else 0.0
+    kept = math.exp(-dt / tuning.settling) if dt > 0 else 0.0
     count = 0
     all_pushes = (0.0, 0.0, 0.0)
     all_steps = (0.0, 0.0, 0.0)
@@ -91,8 +88,10 @@ def _work_and_slide(
             recent = plus3(step, kept, vector_at(old, RECENT))
             store3(pad, RECENT, recent)
             drag = vector_at(pad, DRAG)
-            has_slid = _is_dragged(recent, drag, tuning.LEAST_SLIDE)
-            all_slide = all_slide and has_slid and _is_dragged(step, drag, tuning.SLIDING * dt)
+            has_slid = _is_dragged(recent, drag, tuning.least_slide, tuning)
+            all_slide = (
+                all_slide and has_slid and _is_dragged(step, drag, tuning.sliding * dt, tuning)
+            )
             pad[WORK] = dot3(push, step)
             work += pad[WORK]
             all_pushes = plus3(all_pushes, 1.0, push)
@@ -103,12 +102,12 @@ def _work_and_slide(
         if pads[index, PRESSING] > 0 and before[index, PRESSING] > 0:
             # Only in the object's own frame do the steps show which side gave.
             push = plus3(vector_at(pads[index], PUSH), 1.0, vector_at(before[index], PUSH))
-            own = carrying if is_on_object else dot3(push, all_steps) / 2
+            own = carrying if tick.given.object_frame else dot3(push, all_steps) / 2
             pads[index, WORK] -= own / count
     return work - carrying, all_slide and count >= 2
 
 
 @helper
-def _is_dragged(motion: Vector, drag: Vector, least: float) -> bool:
+def _is_dragged(motion: Vector, drag: Vector, least: float, tuning: Tuning) -> bool:
     distance = norm3(motion)
-    return distance > least and dot3(motion, drag) > tuning.ALONG_FRICTION * distance * norm3(drag)
+    return distance > least and dot3(motion, drag) > tuning.aligned * distance * norm3(drag)

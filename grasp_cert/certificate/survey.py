@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-from grasp_cert.certificate import tuning
+from grasp_cert.certificate.tuning import Tuning
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import ENVIRONMENT, MAX_CONTACTS, MAX_FINGERS, PALM, UNLABELLED
-from grasp_cert.sensing.rows import normal_force
-from grasp_cert.wrench.cones import store_cone, usual_reference, wrench_of
-from grasp_cert.wrench.jit import helper
-from grasp_cert.wrench.records import part, zeros
-from grasp_cert.wrench.vectors import (
+from grasp_cert.jit.compile import helper
+from grasp_cert.jit.records import part, zeros
+from grasp_cert.jit.vectors import (
     ZERO,
     Vector,
     Wrench,
@@ -22,6 +20,8 @@ from grasp_cert.wrench.vectors import (
     store6,
     vector_at,
 )
+from grasp_cert.sensing.rows import normal_force
+from grasp_cert.wrench.cones import store_cone, usual_reference, wrench_of
 
 
 @dataclass
@@ -35,7 +35,8 @@ class Totals:
     twist_used: float = 0.0  # Σ μ |torsion| / μ_torsion
     error: float = 0.0  # Σ force_error
     unobserved: int = 0  # contacts whose shear is not sensed
-    grip: float = 0.0  # Σ f_n over the fingers
+    pressing: float = 0.0  # Σ f_n
+    grip: float = 0.0  # the same over the fingers that give support
     peak: float = 0.0  # upper bound on any finger's f_n
 
 
@@ -62,20 +63,17 @@ def contact_wrench(row: Floats, origin: Vector, length: float) -> Wrench:
 
 
 @helper
-def take_survey(survey: Survey, table: Floats, length: float, min_force: float) -> None:
+def take_survey(
+    survey: Survey, table: Floats, length: float, min_force: float, tuning: Tuning
+) -> None:
     """Fill `survey` from a completed table. `length` is the torque length.
 
     Torques are about the contacts' centroid, so no result depends on the frame's origin.
     """
     totals = survey.totals
-    totals.contacts = 0
-    totals.basis = 0
-    totals.unobserved = 0
-    totals.twist_used = 0.0
-    totals.error = 0.0
-    totals.friction_limit = 0.0
-    totals.friction_used = 0.0
-    totals.grip = 0.0
+    totals.contacts = totals.basis = totals.unobserved = 0
+    totals.friction_limit = totals.friction_used = totals.twist_used = 0.0
+    totals.error = totals.pressing = totals.grip = 0.0
     origin = _centroid(table, min_force)
     survey.origin[0], survey.origin[1], survey.origin[2] = origin
     net = ZERO
@@ -89,6 +87,7 @@ def take_survey(survey: Survey, table: Floats, length: float, min_force: float) 
         pressing = dot3(force, normal)
         arm = scaled3(plus3(vector_at(row, column.POSITION), -1.0, origin), 1.0 / length)
         net = plus6(net, 1.0, contact_wrench(row, origin, length))
+        totals.pressing += pressing
         totals.friction_limit += row[column.MU] * pressing
         totals.friction_used += norm3(plus3(force, -pressing, normal))
         totals.unobserved += row[column.BASIS] == column.ASSUMED_LOAD
@@ -110,12 +109,12 @@ def take_survey(survey: Survey, table: Floats, length: float, min_force: float) 
             totals.grip += pressing * (row[column.FINGER] != PALM)
             totals.contacts += 1
     store6(survey.net, net)
-    _raise_a_flat_palms_caps(survey, table)
-    totals.peak = max(_sum_by_finger(survey, table), _unlabelled_peak(table))
+    _raise_a_flat_palms_caps(survey, table, tuning)
+    totals.peak = max(_sum_by_finger(survey, table), _unlabelled_peak(table, tuning))
 
 
 @helper
-def _raise_a_flat_palms_caps(survey: Survey, table: Floats) -> None:
+def _raise_a_flat_palms_caps(survey: Survey, table: Floats, tuning: Tuning) -> None:
     """A flat palm is rigid, so each of its contacts can take the fingers' whole grip as well.
 
     A hollow palm keeps its caps, or its sides would count as squeezing against each other.
@@ -128,7 +127,7 @@ def _raise_a_flat_palms_caps(survey: Survey, table: Floats) -> None:
             normal = vector_at(row, column.NORMAL)
             if norm3(first_normal) == 0:
                 first_normal = normal
-            if dot3(first_normal, normal) < tuning.FLAT_PALM:
+            if dot3(first_normal, normal) < tuning.flat_palm:
                 return
     for index in range(totals.contacts):
         if table[survey.rows[index], column.FINGER] == PALM:
@@ -170,7 +169,7 @@ def _sum_by_finger(survey: Survey, table: Floats) -> float:
 
 
 @helper
-def _unlabelled_peak(table: Floats) -> float:
+def _unlabelled_peak(table: Floats, tuning: Tuning) -> float:
     """Without finger labels, contacts that press the same way are taken for one finger."""
     peak = 0.0
     for index in range(len(table)):
@@ -178,7 +177,7 @@ def _unlabelled_peak(table: Floats) -> float:
             normal = vector_at(table[index], column.NORMAL)
             together = 0.0
             for other in range(len(table)):
-                if dot3(normal, vector_at(table[other], column.NORMAL)) > tuning.SAME_PAD:
+                if dot3(normal, vector_at(table[other], column.NORMAL)) > tuning.aligned:
                     together += (
                         max(normal_force(table[other]), 0.0) + table[other, column.FORCE_ERROR]
                     )

@@ -40,6 +40,12 @@ def trials(
         bool,
         typer.Option("--giving", help="Squeeze objects that yield, and soft ones that do not."),
     ] = False,
+    picks: Annotated[
+        bool,
+        typer.Option(
+            "--picks", help="Lift, swing, turn and put down objects that nobody described."
+        ),
+    ] = False,
 ) -> None:
     """Score the warnings and the gate on random grasps and loads."""
     from grasp_cert.studies.campaign import plot, run_campaign, tables
@@ -47,6 +53,13 @@ def trials(
 
     folder = out and output_folder(out)
     seeds = range(seed, seed + count)
+    if picks:
+        if giving or sensors is not SensorKind.CLEAN:
+            raise GraspCertError(
+                "--picks has objects and sensors of its own; leave out --giving and --sensors"
+            )
+        _picks(seeds, as_json, folder)
+        return
     if giving:
         _giving_trials(seeds, sensors, as_json, folder)
         return
@@ -72,6 +85,26 @@ def trials(
         show.print(f"Replay a miss or a false alarm with --count 1 --seed N, for N in {replays}.")
     if count == 1:
         show.print(details["results"][0])
+
+
+def _picks(seeds: range, as_json: bool, folder: Path | None) -> None:
+    from grasp_cert.studies.picks.campaign import pick_scores, pick_table, planned, run_picks
+
+    plan = planned(seeds.start, len(seeds))
+    done = _until_interrupted(run_picks(plan), len(plan))
+    rows = pick_scores(plan, done)
+    report = {"version": 1, "scores": [row._asdict() for row in rows]}
+    if folder:
+        results = [asdict(pick) | {"case": _named(pick.case)} for pick in done]
+        (folder / "trials.json").write_text(json.dumps(report | {"results": results}, indent=1))
+    if as_json:
+        print(json.dumps(report, indent=1))
+    else:
+        console().print(pick_table(rows))
+
+
+def _named(case: Any) -> dict[str, Any]:
+    return case._asdict() | {"sensing": asdict(case.sensing)}
 
 
 def _current_trials(seeds: range, as_json: bool, folder: Path | None) -> None:

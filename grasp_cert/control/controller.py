@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from numpy.typing import ArrayLike
+
 from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.control.states import Motion
 from grasp_cert.core.certificate import Certificate, Verdict
@@ -80,6 +82,18 @@ class Controller:
     def set_goal(self, flexions: Mapping[str, float]) -> None:
         """Move the named fingers to a flexion from 0 (open) to 1 (closed), as far as is safe."""
         self._gate.set_goal(flexions)
+
+    def expect(self, force: ArrayLike | None, torque: ArrayLike = (0, 0, 0)) -> None:
+        """Declare a load on the object that is still to come, such as its weight or a swing.
+
+        The verdict and the grip answer to the worse of it and the sensed load, until `expect(None)`
+        or until the object is let go.
+
+        Args:
+            force: In N, in the contacts' axes. It is the whole load, so include the weight.
+            torque: In N m, about the contacts' centroid.
+        """
+        self._certifier.expect(force, torque)
 
     def stop(self) -> None:
         """Freeze, and refuse requests, until `resume`."""

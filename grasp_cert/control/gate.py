@@ -133,7 +133,9 @@ class Gate:
         )
         if not (reading and math.isclose(reading, last)):
             self._fresh_at = time
-        elapsed, slack = time - self._certified_at, tuning.SLACK * self.settings.least_force
+        elapsed = time - self._certified_at
+        commanded = self.policy.gain @ (self.flexion - self.sent.loosest())
+        slack = tuning.SLACK * self.settings.least_force + commanded
         self.certificate, self._certified_at, self._fault = certificate, time, ""
         if certificate.verdict is Verdict.UNKNOWN:
             self._fault = certificate.reason or "the verdict is unknown"
@@ -208,6 +210,8 @@ class Gate:
         if largest(self.flexion) <= tuning.STILL:
             evidence, time = Evidence.OPENED, math.inf
         self.grip.take(evidence, time, policy.eased_loss_time if is_eased else policy.loss_time)
+        if not self._holds:
+            policy.regulator.forget()
         is_let_go = self.busy or self.request.if_empty is Outcome.RELEASED
         if was_holding and not (self._holds or is_let_go):
             self.request.if_empty = Outcome.LOST

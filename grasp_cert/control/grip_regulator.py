@@ -1,35 +1,53 @@
 """A held object's grip: it follows the load, and no request but `release` takes it below that."""
 
-import math
+from collections import deque
 
 import numpy as np
 
 from grasp_cert.control import tuning
+from grasp_cert.control.friction_search import FrictionSearch
 from grasp_cert.control.limits.blind_fingers import blocked_forces
 from grasp_cert.control.motions import Move, Situation
-from grasp_cert.core.arrays import Floats, capped, clipped, size, smallest
+from grasp_cert.core.arrays import Floats, capped, clipped, largest, size, smallest
 from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.gate_state import Action
 from grasp_cert.core.hand import Hand
 
+SEARCHING = "keeping a light grip while the rising load proves the friction"
+AT_A_LIMIT = "at the crush limit or the energy budget, but a looser grip would lose the reserve"
 CALL_RELEASE = "a looser grip would lose the reserve; call release to let go"
 
 
 class GripRegulator:
-    """Scales the grip so that the load factor, as it will be `lookahead` later, is on target."""
+    """Keeps the grip at the most that the load has needed of late, so a swing makes no chatter."""
 
     def __init__(self, hand: Hand) -> None:
         self._hand = hand
-        self._tightened_at = -math.inf
+        self.forget()
+
+    def forget(self) -> None:
+        """The next hold is of another object."""
+        self._search = FrictionSearch()
+        self._needs: deque[tuple[float, float]] = deque()  # times, and falling grips in N
 
     def move(self, now: Situation, deepest: Floats) -> Move:
         """`deepest` is the flexion up to which the load may close each actuator."""
-        scale = _needed_scale(now)
+        scale, grip = _needed_scale(now), largest(now.forces)
+        if self._search.goes_on(now) and scale > 1:
+            return _hold(now, 1.0)._replace(reason=SEARCHING)
+        most_needed = self._most_needed(scale * grip, now)
         if scale > 1 and now.certificate.latest in (Verdict.CERTIFIED, Verdict.TIGHTEN):
-            self._tightened_at = now.time
             return _tighten(now, scale, self._hand.advances(now.certificate), deepest)
-        may_relax = now.time - self._tightened_at > tuning.RELAX_DELAY + now.latency
-        return _hold(now, scale / tuning.RELAX_BELOW if may_relax else 1.0)
+        return _hold(now, most_needed / grip / tuning.RELAX_BELOW)
+
+    def _most_needed(self, grip: float, now: Situation) -> float:
+        needs = self._needs
+        while needs and needs[-1][1] <= grip:
+            needs.pop()
+        needs.append((now.time, grip))
+        while needs[0][0] < now.time - tuning.RELAX_DELAY - now.latency:
+            needs.popleft()
+        return needs[0][1]
 
 
 def keeping_the_reserve(move: Move, now: Situation, floor: Floats | float) -> Move:
@@ -43,11 +61,18 @@ def keeping_the_reserve(move: Move, now: Situation, floor: Floats | float) -> Mo
 
 
 def _needed_scale(now: Situation) -> float:
-    """How many times the present grip the load needs."""
-    certificate = now.certificate
-    coming = certificate.load_factor + now.settings.lookahead * max(certificate.load_rate, 0.0)
+    """How many times the present grip the load needs.
+
+    The load factor must be on target now, and leave some capacity `lookahead` later.
+    """
+    certificate, settings = now.certificate, now.settings
+    factor, target = certificate.load_factor, settings.target_load
+    rise = min(settings.lookahead * max(certificate.load_rate, 0.0), tuning.MOST_RISE * factor)
+    if certificate.friction == "proved":
+        target = settings.target_proved_load
+        factor = min(factor, tuning.UNPROVED)
     least = tuning.LEAST_SCALE if certificate.latest is Verdict.TIGHTEN else 0.0
-    return max(coming / now.settings.target_load, least)
+    return max(factor / target, (factor + rise) / tuning.COMING_LOAD, least)
 
 
 def _loosest(now: Situation, kept: Floats) -> Floats:
@@ -65,9 +90,12 @@ def _tighten(now: Situation, scale: float, advances: Floats, deepest: Floats) ->
     lead = advances - smallest(advances[pressing])
     weights = pressing * clipped(1 - lead / tuning.PUSHING, 0.0, 1.0)
     mean_force = now.forces @ pressing / np.count_nonzero(pressing)
-    to_add = (min(scale, tuning.LARGEST_SCALE) - 1) * mean_force * weights
+    room = (now.settings.max_grip or np.inf) - largest(now.forces)
+    to_add = min((min(scale, tuning.LARGEST_SCALE) - 1) * mean_force, room) * weights
     wanted = np.maximum(np.minimum(now.felt + to_add / now.gain, deepest), now.goal)
     step = capped(np.maximum(wanted - now.flexion, 0.0), now.settings.max_speed * now.dt)
+    if room < now.touch:
+        return Move(step, Action.LIMITED, "the load asks for more than max_grip")
     return Move(step, Action.TIGHTENING, "the load is eating into the reserve")
 
 
@@ -77,8 +105,9 @@ def _hold(now: Situation, least_scale: float) -> Move:
     pressing = now.forces > now.touch
     to_goal = now.goal - now.flexion
     by_energy = certificate.stored_energy / certificate.energy_budget
+    why_not_looser = CALL_RELEASE
     if max(certificate.grip_force / certificate.crush_force, by_energy) > tuning.BACK_OFF_ABOVE:
-        to_goal = -now.flexion * pressing
+        to_goal, why_not_looser = -now.flexion * pressing, AT_A_LIMIT
     if not size(to_goal):  # the usual case, and quick
         return Move(to_goal, Action.HOLDING, certificate.reason)
     loosest = now.flexion
@@ -91,4 +120,4 @@ def _hold(now: Situation, least_scale: float) -> Move:
     if smallest(step) < -tuning.STILL and not now.is_creep(step):
         return Move(step, Action.RELAXING, "the reserve allows a lighter grip")
     is_held_back = smallest(to_goal) < -tuning.STILL
-    return Move(step, Action.HOLDING, CALL_RELEASE if is_held_back else certificate.reason)
+    return Move(step, Action.HOLDING, why_not_looser if is_held_back else certificate.reason)

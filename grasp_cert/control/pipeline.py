@@ -13,7 +13,7 @@ from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.files.hand_file import HandConfig, current_sensing, scene_of
 from grasp_cert.files.scene import Scene
-from grasp_cert.sensing.tendons import Tendons
+from grasp_cert.sensing.sources.tendons import Tendons
 
 if TYPE_CHECKING:
     from grasp_cert.certificate.certifier import Certifier

@@ -1,7 +1,7 @@
 """What the certificate says."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import inf, nan
 
 from grasp_cert.core.words import Word
@@ -68,8 +68,8 @@ class Unobserved(Word):
 ASSUMPTIONS = {
     Unobserved.SHEAR: "the load is within the declared one (shear is not sensed)",
     Unobserved.COMPLIANCE: "the fingers give no more than their contacts show (no joint angles)",
-    Unobserved.FRICTION: "friction is as stated (no slip has measured it)",
-    Unobserved.TREND: "the load is not rising (the readings have no times)",
+    Unobserved.FRICTION: "friction is as stated (this grasp has neither proved nor measured it)",
+    Unobserved.TREND: "the load is not rising (the readings have no times, or are far apart)",
     Unobserved.CONTACTS: "the fingers wrap the object (where they touch it is not sensed)",
     Unobserved.TRANSMISSION: "the servos' and tendons' own friction is within tension_error",
     Unobserved.OBJECT: "the real object is the simulated one (nothing senses it)",
@@ -97,7 +97,7 @@ class Certificate:
     load_factor: float = nan  # share of the capacity in use
     load_rate: float = nan  # its growth at constant grip, 1/s
     load_method: LoadMethod = LoadMethod.NONE
-    finger_travel: float = nan  # since closing, m
+    finger_travel: float = nan  # that the load has caused, m
     friction_scale: float = nan  # share of the stated μ that the load factor counts on
     grip_force: float = nan  # the largest normal force of any finger, N
     crush_force: float = nan  # the limit on that, N
@@ -121,6 +121,14 @@ class Certificate:
     # one does, and the most force (N) that each unit of flexion beyond that adds.
     free_flexions: tuple[float, ...] = ()
     blocked_stiffness: tuple[float, ...] = ()
+    friction: str = "stated"  # the setting: whether μ is `stated`, or must be `proved`
+    proved_mu: float = nan  # the friction that this grasp has been seen to have, at least
+    grip_needed: float = nan  # the `grip_force` that would just keep the reserve; inf if none, N
+    weakest_wrench: tuple[float, ...] = ()  # `weakest` as a unit vector [force; torque / L]
+    shift: tuple[
+        float, ...
+    ] = ()  # the move of the grasp that would take the load's twist off it, m
+    checks: dict[str, float] = field(default_factory=dict)  # this reading's usages; above 1 fails
 
     @property
     def latest(self) -> Verdict:

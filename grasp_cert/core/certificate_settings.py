@@ -14,6 +14,12 @@ class CertificateSettings(Settings):
     crush_force: float = number(10.0, "N", 0.01, 1e5, "Limit on each finger's normal force")
     energy_budget: float = number(0.15, "J", 1e-6, 1e4, "Limit on the stored energy")
     mu: float = number(0.5, "", 0, 10, "Friction coefficient where a cloud gives none")
+    friction: str = option(
+        "stated",
+        "`stated` counts on `mu`; `proved` only on `least_mu` and on what this grasp has carried",
+        ("stated", "proved"),
+    )
+    least_mu: float = number(0.1, "", 0.01, 10, "With `proved`: friction that every object has")
     mu_torsion: float = number(0.0, "m", 0, 1, "Torsional friction where a cloud gives none")
     mu_uncertainty: float = number(0.1, "", 0, 0.9, "Share by which true friction may be lower")
     force_error: float = number(0.0, "N", 0, 1e3, "Force error bound where a cloud gives none")
@@ -89,6 +95,10 @@ class CertificateSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.friction == "proved" and not self.mu:
+            raise GraspCertError(
+                "proved friction is found as a multiple of mu, so mu must be above 0"
+            )
         material = (self.relaxed_stiffness, self.maxwell_stiffness, self.relaxation_time)
         if any(material) and not (all(material) and self.deformable):
             raise GraspCertError(

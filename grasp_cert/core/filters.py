@@ -33,7 +33,7 @@ class Trend:
         """Forget the signal and its noise."""
         self.slope = 0.0  # 1/s
         self.noise = 0.0  # standard deviation of one sample
-        self.doubt = math.inf  # what that makes of the slope's, until enough samples have come
+        self.standard_error = math.inf  # of the slope; infinite until enough samples have come
         self._samples = 0
 
     def jump_to(self, value: float) -> None:
@@ -48,7 +48,7 @@ class Trend:
         if not (self._samples and 0 < dt <= LONGEST_GAP):
             self.slope = 0.0
             self.noise = 0.0
-            self.doubt = math.inf
+            self.standard_error = math.inf
             self._fast_value = self._slow_value = self._last = self._before = value
             self._samples = 1
             return 0.0
@@ -64,7 +64,7 @@ class Trend:
         if samples >= NOISE_SAMPLES:
             both = fast * slow
             gain = fast / (2 - fast) + slow / (2 - slow) - 2 * both / (fast + slow - both)
-            self.doubt = self.noise * math.sqrt(abs(gain)) / lag
+            self.standard_error = self.noise * math.sqrt(abs(gain)) / lag
         if samples > 2:
             bend = BEND_TO_NOISE * abs(value - 2 * self._last + self._before)
             self.noise += (bend - self.noise) / min(samples - 2, NOISE_MEMORY)
@@ -79,7 +79,7 @@ class Trend:
 
     def sure_rise(self, sigmas: float) -> float:
         """The part of a rising slope that noise does not explain, at this many standard deviations."""
-        return max(self.slope - sigmas * self.doubt, 0.0)
+        return max(self.slope - sigmas * self.standard_error, 0.0)
 
 
 class SpikeWatch:

@@ -57,6 +57,16 @@ class GateSettings(Settings):
     )
     least_force: float = number(1.0, "N", 0.01, 1e3, "No goal loosens a holding finger below this")
     target_load: float = number(0.6, "", 0.05, 0.95, "Load factor above which the grip tightens")
+    target_proved_load: float = number(
+        0.85,
+        "",
+        0.05,
+        0.95,
+        "The same with `friction: proved`, whose capacity is only a lower bound",
+    )
+    max_grip: float = number(
+        0.0, "N", 0, 1e5, "Most that the gate tightens to by itself; 0 for the crush limit"
+    )
     lookahead: float = number(0.14, "s", 0, 2, "The grip is set for the load this far ahead")
     max_speed: float = number(
         3.0, "1/s", 0.01, 100, "Fastest flexion; at most what the actuators follow"

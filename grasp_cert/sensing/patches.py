@@ -18,11 +18,11 @@ from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import ENVIRONMENT, FIELDS, MAX_CONTACTS, MAX_POINTS
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.jit.compile import helper, kernel
+from grasp_cert.jit.vectors import Vector, cross, dot3, norm3, plus3, scaled3, store3, vector_at
 from grasp_cert.sensing import tuning
-from grasp_cert.sensing.rows import copy_row, distance, normal_force, store3
+from grasp_cert.sensing.rows import copy_row, distance, normal_force
 from grasp_cert.wrench.cones import usual_reference
-from grasp_cert.wrench.jit import helper, kernel
-from grasp_cert.wrench.vectors import Vector, cross, dot3, norm3, plus3, scaled3, vector_at
 
 UNASSIGNED = -1
 ALONE = -2  # stays a contact of its own

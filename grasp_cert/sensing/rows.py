@@ -2,8 +2,8 @@
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import FORCE, NORMAL, POSITION
-from grasp_cert.wrench.jit import helper, kernel
-from grasp_cert.wrench.vectors import Vector, dot3, norm3, out_of_frame, plus3, vector_at
+from grasp_cert.jit.compile import helper, kernel
+from grasp_cert.jit.vectors import dot3, norm3, out_of_frame, plus3, store3, turned, vector_at
 
 
 @helper
@@ -19,11 +19,6 @@ def distance(row: Floats, other: Floats) -> float:
 
 
 @helper
-def store3(row: Floats, start: int, vector: Vector) -> None:
-    row[start], row[start + 1], row[start + 2] = vector
-
-
-@helper
 def copy_row(target: Floats, source: Floats) -> None:
     for k in range(len(source)):
         target[k] = source[k]
@@ -32,9 +27,8 @@ def copy_row(target: Floats, source: Floats) -> None:
 @kernel
 def move_rows(table: Floats, pose: Floats) -> None:
     """Carry each row's position, normal and force out of the frame that has this pose."""
-    origin = vector_at(pose, 0)
     for index in range(len(table)):
         row = table[index]
         store3(row, POSITION, out_of_frame(pose, vector_at(row, POSITION)))
         for start in (NORMAL, FORCE):
-            store3(row, start, plus3(out_of_frame(pose, vector_at(row, start)), -1.0, origin))
+            store3(row, start, turned(pose, vector_at(row, start)))

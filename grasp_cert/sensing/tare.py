@@ -9,6 +9,7 @@ from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import DEPTH, ENVIRONMENT, FINGER, FORCE_ERROR, MAX_POINTS
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.jit.compile import kernel
 from grasp_cert.sensing import tuning
 from grasp_cert.sensing.baseline import (
     FORCES,
@@ -19,7 +20,6 @@ from grasp_cert.sensing.baseline import (
     measure_baseline,
 )
 from grasp_cert.sensing.rows import distance
-from grasp_cert.wrench.jit import kernel
 
 NO_NOISE = np.zeros(MAX_POINTS)
 

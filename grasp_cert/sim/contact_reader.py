@@ -9,21 +9,22 @@ from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.core.contacts import FIELDS, OPTIONAL, WORLD_FRAME, Contacts
 from grasp_cert.core.hand import Hand
-from grasp_cert.model.bodies import flex_carriers
-from grasp_cert.model.hand_state import SAME_FRAME
-from grasp_cert.model.scene_model import OBJECT, SceneModel
-from grasp_cert.sensing.rows import normal_force, store3
-from grasp_cert.wrench.jit import helper, kernel
-from grasp_cert.wrench.vectors import (
+from grasp_cert.jit.compile import helper, kernel
+from grasp_cert.jit.vectors import (
     Vector,
     cross,
     dot3,
     into_frame,
     plus3,
     scaled3,
+    store3,
     turned_back,
     vector_at,
 )
+from grasp_cert.model.bodies import flex_carriers
+from grasp_cert.model.hand_state import SAME_FRAME
+from grasp_cert.model.scene_model import OBJECT, SceneModel
+from grasp_cert.sensing.rows import normal_force
 
 _PYRAMIDAL = int(mujoco.mjtCone.mjCONE_PYRAMIDAL)
 _GIVEN = frozenset(OPTIONAL)

@@ -3,7 +3,7 @@
 import math
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.wrench.jit import kernel
+from grasp_cert.jit.compile import kernel
 
 FRAME = 0.02  # s between pulses
 HORN_RADIUS = 0.0135  # m

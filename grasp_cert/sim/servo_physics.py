@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.jit.compile import helper, kernel
 
 RATED_SUPPLY = 5.0  # V
 FRAME = 0.02  # s between pulses

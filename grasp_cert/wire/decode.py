@@ -21,6 +21,8 @@ LIST_KEYS = (
     "permanent_work",
     "free_flexions",
     "blocked_stiffness",
+    "weakest_wrench",
+    "shift",
 )
 LATER_KEYS = (
     "limited_by",
@@ -30,6 +32,10 @@ LATER_KEYS = (
     "bearable_force",
     "dent",
     *LIST_KEYS,
+    "friction",
+    "proved_mu",
+    "grip_needed",
+    "checks",
 )
 # The keys before the fingers' values, each with its type.
 SCALAR_KEYS: dict[str, Any] = {
@@ -125,6 +131,13 @@ def decode_certificate(data: bytes) -> Certificate:
             points=int(values.get("points", 0)),
             bearable_force=float(values.get("bearable_force", "inf")),
             dent=float(values.get("dent", 0)),
+            friction=values.get("friction", "stated"),
+            proved_mu=float(values.get("proved_mu", "nan")),
+            grip_needed=float(values.get("grip_needed", "nan")),
+            checks={
+                name: float(usage)
+                for name, usage in (each.split("=") for each in values.get("checks", "").split())
+            },
             **lists,
             **{
                 name: kind(int(values[name]) if kind is bool else values[name])

@@ -6,7 +6,7 @@ A layout has a row for each field: its column in the table, and its offset, size
 import numpy as np
 
 from grasp_cert.core.arrays import Floats, Integers
-from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.jit.compile import helper, kernel
 
 UNSIGNED, SIGNED, FLOAT = range(3)
 

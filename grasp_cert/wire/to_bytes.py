@@ -103,6 +103,8 @@ def _in_words(value: object) -> str:
         return str(value)
     if isinstance(value, tuple):
         return " ".join(map(str, value))
+    if isinstance(value, dict):
+        return " ".join([f"{name}={usage}" for name, usage in value.items()])
     if isinstance(value, bool):
         return str(int(value))
     return "" if value is None else str(value)

@@ -1,1 +1,1 @@
-"""Geometry in wrench space: cones, exact Q, the small linear program, and how kernels are compiled."""
+"""Geometry in wrench space: cones, exact Q, and the small linear program."""

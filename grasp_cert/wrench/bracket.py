@@ -11,10 +11,10 @@ import math
 from collections.abc import Sequence
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.wrench.jit import helper, kernel
+from grasp_cert.jit.compile import helper, kernel
+from grasp_cert.jit.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
 from grasp_cert.wrench.polytope import DIM, EXACT, PAUSED, Polytope, expand, support
 from grasp_cert.wrench.start_simplex import facet_normal, rank, start
-from grasp_cert.wrench.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
 
 JITTER = 1e-9  # on each coordinate, relative to the scale
 SLACK = JITTER * math.sqrt(DIM)  # the most that jitter moves a point, and so Q

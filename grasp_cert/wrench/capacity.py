@@ -13,11 +13,11 @@ import math
 from collections.abc import Sequence
 
 from grasp_cert.core.arrays import Floats
+from grasp_cert.jit.compile import helper, kernel
+from grasp_cert.jit.records import packed
+from grasp_cert.jit.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
 from grasp_cert.wrench.cones import AXIS, FIRST, SECOND, TWIST, furthest_wrench
-from grasp_cert.wrench.jit import helper, kernel
-from grasp_cert.wrench.records import packed
 from grasp_cert.wrench.simplex import Tableau, new_tableau, objective, pivot, start_row, unit_column
-from grasp_cert.wrench.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
 
 MAX_LOAD_FACTOR = 100.0  # stands for "this or more"
 TOLERANCE = 0.004  # the result is at most this much too high; relative above 1
@@ -103,7 +103,7 @@ def stays_closed(
         against = plus6(against, -caps[index], wrench_at(cone[AXIS]))
         drag = dot6(cone[FIRST], cone[FIRST]) + dot6(cone[SECOND], cone[SECOND])
         widest = max(widest, drag, dot6(cone[TWIST], cone[TWIST]))
-    if (1 - friction) * math.sqrt(widest) < quality:
+    if max(1 - friction, 0.0) * math.sqrt(widest) < quality:
         return True
     loose = 0.99 * MAX_LOAD_FACTOR
     against = scaled6(against, 0.01)

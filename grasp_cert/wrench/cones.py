@@ -10,8 +10,8 @@ import math
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.wrench.jit import helper, inlined, kernel
-from grasp_cert.wrench.vectors import (
+from grasp_cert.jit.compile import helper, inlined, kernel
+from grasp_cert.jit.vectors import (
     ZERO,
     Vector,
     Wrench,

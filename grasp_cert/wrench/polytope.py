@@ -23,9 +23,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.wrench.jit import helper, inlined
-from grasp_cert.wrench.records import blank, packed, zeros
-from grasp_cert.wrench.vectors import Wrench, dot6, plus6, scaled6, store6, wrench_at
+from grasp_cert.jit.compile import helper, inlined
+from grasp_cert.jit.records import blank, packed, zeros
+from grasp_cert.jit.vectors import Wrench, dot6, plus6, scaled6, store6, wrench_at
 
 DIM = 6
 ROUNDING = 1e-15  # a point this far above a plane, relative to the scale, counts as on it

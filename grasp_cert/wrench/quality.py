@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.jit.records import packed
 from grasp_cert.wrench.bracket import bracket_in
 from grasp_cert.wrench.polytope import (
     DIM,
@@ -16,7 +17,6 @@ from grasp_cert.wrench.polytope import (
     new_polytope,
     usual_polytope,
 )
-from grasp_cert.wrench.records import packed
 from grasp_cert.wrench.stack import qualities
 
 MAX_WRENCHES = 20_000

@@ -8,8 +8,8 @@ import math
 from dataclasses import dataclass
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.wrench.jit import helper, inlined
-from grasp_cert.wrench.records import blank
+from grasp_cert.jit.compile import helper, inlined
+from grasp_cert.jit.records import blank
 
 SMALLEST_PIVOT = 1e-9
 

@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
+from grasp_cert.jit.compile import parallel_kernel
 from grasp_cert.wrench.bracket import bracket, largest_entry
-from grasp_cert.wrench.jit import parallel_kernel
 from grasp_cert.wrench.polytope import EXACT, LARGEST_ENTRY, Polytope, usual_polytope
 
 CHUNK = 64  # sets that a thread takes at a time

@@ -3,9 +3,9 @@
 import math
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.wrench.jit import helper
+from grasp_cert.jit.compile import helper
+from grasp_cert.jit.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
 from grasp_cert.wrench.polytope import DIM, EXACT, FLAT, PAUSED, Polytope, support
-from grasp_cert.wrench.vectors import ZERO, Wrench, dot6, plus6, scaled6, store6, wrench_at
 
 
 @helper

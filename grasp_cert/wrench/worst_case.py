@@ -9,10 +9,10 @@ import math
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
+from grasp_cert.jit.compile import helper
+from grasp_cert.jit.vectors import scaled3, vector_at
 from grasp_cert.wrench.capacity import MAX_LOAD_FACTOR, TOLERANCE, load_factor
-from grasp_cert.wrench.jit import helper
 from grasp_cert.wrench.simplex import Tableau
-from grasp_cert.wrench.vectors import scaled3, vector_at
 
 _GOLDEN = (1 + math.sqrt(5)) / 2
 # An icosahedron whose faces touch the unit sphere.

@@ -16,7 +16,7 @@ from grasp_cert.hardware.drivers.choice import pulse_board
 from grasp_cert.hardware.drivers.emulator import Cable, EmulatedBoard, missing_tools
 from grasp_cert.hardware.drivers.pca9685 import Pca9685
 from grasp_cert.hardware.drivers.pulsed import PulsedServos
-from grasp_cert.sensing.fingertip_feed import FingertipFeed
+from grasp_cert.sensing.sources.fingertip_feed import FingertipFeed
 from grasp_cert.sim.emulated_hand import EmulatedHand
 from grasp_cert.sim.things import World
 

@@ -13,10 +13,10 @@ from support.grasps import (
 from support.oracles import has_force_closure, qhull_quality
 
 from grasp_cert import CertificateSettings, Certifier, GraspCertError, ferrari_canny
+from grasp_cert.jit.records import packed
 from grasp_cert.wrench.bracket import bracket_in
 from grasp_cert.wrench.polytope import new_polytope
 from grasp_cert.wrench.quality import analyse
-from grasp_cert.wrench.records import packed
 
 seeds = st.integers(0, 2**32 - 1)
 ANTIPODAL = np.array([[1.0, 0, 0], [-1.0, 0, 0]])

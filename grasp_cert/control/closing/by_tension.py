@@ -18,7 +18,7 @@ from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Limit, Verdict
 from grasp_cert.core.filters import SPIKE_TIME
 from grasp_cert.core.gate_state import Action
-from grasp_cert.sensing.tendons import Tendons
+from grasp_cert.sensing.sources.tendons import Tendons
 
 TOUCH = 1.5  # times the least touch, at which a finger stops; a moving servo reads roughly
 FRUITLESS = 0.06  # flexion

@@ -86,7 +86,7 @@ class Squeeze:
         if now.dt > 0:
             force.update(now.certificate.grip_force, now.dt)
         missing = target - force.level
-        is_changing = (abs(force.slope) - force.doubt) * lag > tuning.GOOD_ENOUGH * target
+        is_changing = (abs(force.slope) - force.standard_error) * lag > tuning.GOOD_ENOUGH * target
         is_near = abs(missing) < tuning.CLOSE_ENOUGH * target + force.noise / 2
         is_spent = missing > 0 and (reached > furthest - tuning.ARRIVED)[self._touching].all()
         self._note_steadiness(now, (is_near and not is_changing) or bool(is_spent), transport)

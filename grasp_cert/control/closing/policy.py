@@ -22,7 +22,7 @@ class ClosingPolicy(ABC):
         self.hand = hand
         self.gain = hand.force_gain  # N to expect from a unit of each actuator's flexion
         self.forecast = ForceForecast(hand)
-        self._regulator = GripRegulator(hand)
+        self.regulator = GripRegulator(hand)
 
     def begin(self, flexion: Floats) -> None:  # noqa: B027
         """A grasp starts from here."""
@@ -37,7 +37,7 @@ class ClosingPolicy(ABC):
 
     def keep_hold(self, now: Situation, deepest: Floats) -> Move:
         """The next step with an object in the hand, within the limits and this flexion."""
-        return self.within_limits(self._regulator.move(now, deepest), now)
+        return self.within_limits(self.regulator.move(now, deepest), now)
 
     def within_limits(self, move: Move, now: Situation) -> Move:
         return self.forecast.within_limits(move, now)

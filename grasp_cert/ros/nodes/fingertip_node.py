@@ -12,7 +12,7 @@ from grasp_cert.ros.health import report_health
 from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.node_settings import HandChoice
 from grasp_cert.ros.parameters import declare
-from grasp_cert.sensing.fingertip_feed import FingertipFeed
+from grasp_cert.sensing.sources.fingertip_feed import FingertipFeed
 from grasp_cert.wire.cloud import cloud_bytes, compile_cloud_kernels
 from grasp_cert.wire.decode import named_positions, wrench_values
 

@@ -1,0 +1,1 @@
+"""What a grasp can carry. These are bounds, given the stated assumptions."""

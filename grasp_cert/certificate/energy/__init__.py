@@ -1,0 +1,1 @@
+"""The energy that a grasp stores, and the damage that it does."""

@@ -1,0 +1,1 @@
+"""Tuned detectors of motion. They can only add warnings, and they guarantee nothing."""

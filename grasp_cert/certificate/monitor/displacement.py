@@ -1,0 +1,154 @@
+"""How far and how fast the load has moved the grasp from its rest position.
+
+The contact points and the joints are two measurements of that one displacement. A grasp that holds
+stands still, so one that moves while much of its capacity is in use is about to fail.
+
+The hand's own action is not evidence. While a command is moving the fingers and the load is not
+rising, the displacement cannot grow. A tighter grip also shrinks it in proportion, as it does the
+load factor, so the gate's answer to a displacement ends by itself.
+"""
+
+import math
+from dataclasses import dataclass
+
+from grasp_cert.certificate.monitor.tracks import (
+    Tracks,
+    follow_tracks,
+    links_moved,
+    shrink_links,
+    shrink_tracks,
+    start_tracks,
+)
+from grasp_cert.certificate.tick import Tick
+from grasp_cert.certificate.tuning import Tuning
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.filters import Trend
+from grasp_cert.jit.compile import helper
+from grasp_cert.jit.filters import apart, blend, jump_to, sample_weight, sure_rise, update_trend
+from grasp_cert.jit.records import part, zeros
+from grasp_cert.model.hand_state import Linkage
+
+
+@dataclass
+class Displacement:
+    growth: Trend  # of `share`
+    rearranging: Trend  # of the points, with their common motion counting for less
+    share: float = 0.0  # of `max_travel`
+    rate: float = 0.0  # at which the load is surely making that grow, 1/s
+    yielding: float = 0.0  # what the speed adds to the load factor
+    by_points: float = 0.0  # m
+    by_joints: float = 0.0  # m
+    joints_kept: float = 0.0  # share of `by_joints` that is to be left at their next reading
+    lasting: float = 0.0  # `share`, without what is sudden
+    by_load: float = 0.0  # how surely the load differs from that at rest, from 0 to 1
+    back_in: float = 0.0  # s that a load which has been away must still stay back
+    is_own: bool = False  # any motion is the doing of a command
+    is_carried: bool = False  # the points move with an arm, so only their spread tells anything
+    is_placed: bool = False  # the tracks are in the hand's frame
+    grip: float = 0.0  # N, smoothed
+    rest_grip: float = 0.0
+    load: Floats = zeros(6)  # the net wrench, smoothed
+    rest_load: Floats = zeros(6)
+    tracks: Tracks = part(Tracks)
+
+
+def new_displacement(tuning: Tuning) -> Displacement:
+    return Displacement(Trend(tuning.quick, tuning.steady), Trend(tuning.instant, tuning.quick))
+
+
+@helper
+def follow_points(
+    motion: Displacement, tick: Tick, points: Floats, pose: Floats, noise: float, is_rising: bool
+) -> None:
+    """Take each cloud's points before they were gathered, and the pose of their frame.
+
+    `noise` is the standard deviation of each of the load's components, in N.
+    """
+    tuning, tracks, max_travel = tick.tuning, motion.tracks, tick.settings.max_travel
+    weight = sample_weight(tick.dt, tuning.steady) if tracks.count else 1.0
+    blend(motion.load, tick.survey.net, weight)
+    before = motion.grip
+    motion.grip += weight * (tick.survey.totals.grip - before)
+    is_adjusting = tick.adjusting_for > 0
+    motion.is_own = is_adjusting and not is_rising
+    tracks.has_tightened |= is_adjusting
+
+    was = tracks.moved
+    follow_tracks(tracks, points, pose, max_travel)
+    if not tracks.weight:  # one point may jump along its link, but if all do, the grasp has moved
+        follow_tracks(tracks, points, pose, math.inf)
+    kept = before / motion.grip if is_adjusting and motion.grip > before else 1.0
+    motion.joints_kept *= kept
+    shrink_tracks(tracks, kept * _not_own(motion, was, tracks.moved))
+    # No finger gives by as much as the grasp is wide.
+    is_far = tracks.shifted > max(tracks.rest_radius, 3 * max_travel)
+    motion.is_carried |= is_far and not (tick.given.hand or tick.given.object_frame)
+    motion.by_points = tuning.furthest_point * tracks.moved
+    common = (1 - tuning.common_speed**2) * tracks.shifted**2
+    rearranged = math.sqrt(max(tracks.moved**2 - common, 0.0))
+    if motion.is_carried:
+        motion.by_points = rearranged = max(tracks.radius - tracks.rest_radius, 0.0)
+
+    changed = apart(motion.load, motion.rest_load)
+    surely = changed - tuning.sure * noise * math.sqrt(weight / (2 - weight))
+    motion.by_load = min(max(surely / (tuning.softest * motion.grip) - 1, 0.0), 1.0)
+    if _is_at_rest(motion, tick, changed):
+        start_tracks(tracks, points, pose)
+        blend(motion.rest_load, motion.load, 1.0)
+        motion.rest_grip, motion.is_placed = motion.grip, tick.given.hand
+        motion.by_points = motion.by_joints = motion.joints_kept = rearranged = 0.0
+        motion.lasting = motion.by_load = motion.back_in = 0.0
+        jump_to(motion.rearranging, 0.0)
+    update_trend(motion.rearranging, rearranged / max_travel, tick.dt)
+
+
+@helper
+def _is_at_rest(motion: Displacement, tick: Tick, changed: float) -> bool:
+    """Whether this is a new rest position, given how far (N) the load is from that at the last one.
+
+    Time alone never makes one, so creep adds up. Nor does more motion, once it has raised a warning.
+    """
+    tuning = tick.tuning
+    is_new = not motion.tracks.weight or motion.is_placed != tick.given.hand or not tick.period
+    sudden = max(motion.by_points, motion.by_joints) / tick.settings.max_travel - motion.lasting
+    is_idle = sudden > tuning.idle and changed < tuning.softest * motion.grip * sudden
+    has_warned = motion.share > 1 - tick.settings.reserve
+    squeezed = abs(motion.grip - motion.rest_grip) - tuning.regrip * motion.grip
+    is_squeezed = squeezed > tuning.wedging * changed and not motion.tracks.has_tightened
+    was_away = motion.back_in > 0
+    motion.back_in = tuning.settling if motion.by_load else motion.back_in - tick.period
+    is_back = was_away and motion.back_in <= 0
+    return is_new or tick.repositioning or (is_idle and not has_warned) or is_squeezed or is_back
+
+
+@helper
+def follow_links(
+    motion: Displacement, tick: Tick, table: Floats, linkage: Linkage, rest: Floats
+) -> None:
+    """Take each new reading of the joints. `rest` keeps the links' poses at rest."""
+    shrink_links(rest, linkage, motion.joints_kept)
+    moved = links_moved(motion.tracks, tick, table, linkage, rest)
+    motion.joints_kept = _not_own(motion, motion.by_joints * motion.joints_kept, moved)
+    motion.by_joints = moved * motion.joints_kept
+    shrink_links(rest, linkage, motion.joints_kept)
+    motion.joints_kept = 1.0
+
+
+@helper
+def _not_own(motion: Displacement, before: float, now: float) -> float:
+    """The share of a displacement that counts, if it has grown from `before` to `now`."""
+    return before / now if motion.is_own and now > before else 1.0
+
+
+@helper
+def sum_up_motion(motion: Displacement, tick: Tick) -> None:
+    """Fill in `share`, `rate` and `yielding`. A speed counts only as far as the load explains it."""
+    tuning = tick.tuning
+    motion.share = max(motion.by_points, motion.by_joints) / tick.settings.max_travel
+    motion.lasting += sample_weight(tick.dt, tuning.settling) * (motion.share - motion.lasting)
+    update_trend(motion.growth, motion.share, tick.dt)
+    by_load = 0.0 if motion.is_own else motion.by_load
+    motion.rate = by_load * sure_rise(motion.growth, tuning.likely)
+    horizon = tuning.points_horizon_with_joints if tick.given.hand else tuning.points_horizon
+    horizon += tuning.points_samples * tick.period
+    motion.yielding = by_load * horizon * sure_rise(motion.rearranging, tuning.points_sigmas)

@@ -1,0 +1,1 @@
+"""How kernels are compiled, and what they are built from: records, small vectors and filters."""

@@ -1,0 +1,95 @@
+"""Python objects as records, whose fields a kernel reads and writes by name.
+
+A class describes the state, with its types and first values. `packed` lays an instance out in one
+block of memory, so a kernel is handed a single pointer however much it keeps. Records have no
+methods; the functions beside each class take one as their first argument.
+"""
+
+from dataclasses import field
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+Kind = TypeVar("Kind")
+CACHE_LINE = 64  # bytes; a record starts on one
+
+
+def zeros(*shape: int, dtype: DTypeLike = float) -> Any:
+    """A dataclass field that is an array in the record. Its memory is not touched until it is used."""
+    return field(default_factory=lambda: blank(*shape, dtype=dtype))
+
+
+def blank(*shape: int, dtype: DTypeLike = float) -> Any:
+    """The value of such a field."""
+    return np.broadcast_to(np.zeros((), dtype), shape)
+
+
+def part(kind: type[Kind], *arguments: float) -> Kind:
+    """A dataclass field that is a record itself."""
+    return field(default_factory=lambda: kind(*arguments))
+
+
+def packed(state: object) -> Any:
+    """An array of one record, with the object's numbers, arrays and parts. Text is left out."""
+    layout = _layout_of(state)
+    octets = np.zeros(layout.itemsize + CACHE_LINE, np.uint8)
+    start = -octets.ctypes.data % CACHE_LINE
+    memory = octets[start : start + layout.itemsize].view(layout)
+    _fill(memory, state)
+    return memory
+
+
+class Record:
+    """A packed record whose fields plain Python reads and writes as a kernel does."""
+
+    def __init__(self, memory: np.void) -> None:
+        vars(self)["memory"] = memory
+
+    def __getattr__(self, name: str) -> Any:
+        value = self.memory[name]
+        return Record(value) if isinstance(value, np.void) else value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.memory[name] = value.memory if isinstance(value, Record) else value
+
+
+def unpacked(argument: Any) -> Any:
+    """A kernel's argument for plain Python: what `packed` gave becomes a list of one `Record`."""
+    is_packed = isinstance(argument, np.ndarray) and argument.dtype.names
+    return [Record(argument[0])] if is_packed else argument
+
+
+def _fields(state: object) -> dict[str, Any]:
+    declared = getattr(type(state), "__annotations__", {})
+    return {
+        name: float(value) if declared.get(name) is float else value
+        for name, value in vars(state).items()
+        if not isinstance(value, str)
+    }
+
+
+def _layout_of(value: Any) -> np.dtype[Any]:
+    if isinstance(value, int | float):
+        return np.dtype(type(value))
+    if isinstance(value, np.ndarray):
+        return np.dtype((value.dtype, value.shape))
+    return _layout(tuple((name, _layout_of(each)) for name, each in _fields(value).items()))
+
+
+@cache
+def _layout(fields: tuple[tuple[str, np.dtype[Any]], ...]) -> np.dtype[Any]:
+    """Always the same object, which numba then recognises at once."""
+    return np.dtype(list(fields), align=True)
+
+
+def _fill(memory: Any, state: object) -> None:
+    for name, value in _fields(state).items():
+        if isinstance(value, np.ndarray):
+            if any(value.strides):
+                memory[name] = value
+        elif isinstance(value, int | float):
+            memory[name] = value
+        else:
+            _fill(memory[name], value)

@@ -1,0 +1,1 @@
+"""Each kind of sensor that needs more than a cloud of contacts."""

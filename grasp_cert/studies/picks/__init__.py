@@ -1,0 +1,1 @@
+"""Picks of objects that nobody described, under friction that does not creep."""
