@@ -8,7 +8,7 @@ from grasp_cert.core.errors import unknown_name
 from grasp_cert.ros.discovery import discovery_environment
 
 USUAL = ["quality", "tick", "steady", "start", "loop", "demo", "bridge", "commands", "glitches"]
-ON_REQUEST = ["soak", "sensors", "grippers", "roll", "rules"]
+ON_REQUEST = ["soak", "sensors", "grippers", "roll", "rules", "shake"]
 
 
 def main() -> None:

@@ -28,7 +28,7 @@ INPUTS = {
     "skin": ("skin", True),
 }
 WHOLE = "none"
-CHECKS = ("load_trend", "sliding", "displacement", "displacement_trend", "speed")
+CHECKS = ("load_trend", "sliding", "displacement", "speed")
 # The tuned values that switch a rule off.
 RULES = {
     "new rest after an idle move": {"idle": math.inf},

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from grasp_cert.core.contacts import Contacts
     from grasp_cert.core.gate_state import GateState, Outcome
     from grasp_cert.core.observation import Observation
-    from grasp_cert.design.batch import grasp_quality
+    from grasp_cert.design.batch import grasp_quality, least_grip
     from grasp_cert.design.check import GraspReport, check_grasp
     from grasp_cert.files.hand_file import load_hand
     from grasp_cert.files.scene import Scene, load_scene
@@ -42,6 +42,7 @@ __all__ = [
     "check_grasp",
     "ferrari_canny",
     "grasp_quality",
+    "least_grip",
     "load_hand",
     "load_scene",
 ]
@@ -64,6 +65,7 @@ _HOMES = {
     "check_grasp": "design.check",
     "ferrari_canny": "wrench.quality",
     "grasp_quality": "design.batch",
+    "least_grip": "design.batch",
     "load_hand": "files.hand_file",
     "load_scene": "files.scene",
 }

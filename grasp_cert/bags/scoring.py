@@ -1,5 +1,6 @@
 """The certificate over a recording."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -18,13 +19,15 @@ from grasp_cert.core.observation import Observation
 from grasp_cert.files.hand_file import HandConfig, current_sensing, load_description, load_hand
 from grasp_cert.files.scene import Scene, load_scene
 from grasp_cert.wire.cloud import decode_cloud
-from grasp_cert.wire.decode import seconds
+from grasp_cert.wire.decode import expected_load, seconds
 from grasp_cert.wire.observer import SKIN_PREFIX, Observer
 
 EFFORTS = "servo_efforts"
 JOINTS = "sensor_msgs/msg/JointState"
+WRENCH = "geometry_msgs/msg/WrenchStamped"
 HAND_TOPICS = ("joint_states", "tendon_state", "object_pose", "tf", "tf_static")
-Input = Observation | str | CertificateSettings  # text says what is wrong with a reading
+# Text says what is wrong with a reading, and a tuple holds the arguments of `expect`.
+Input = Observation | str | CertificateSettings | tuple[Any, ...]
 
 
 class Score(NamedTuple):
@@ -163,6 +166,10 @@ def _scorer(certifier: Certifier) -> Callable[..., tuple[Any, ...]]:
             if seen != certifier.settings:
                 certifier.settings = seen
             return ()
+        if isinstance(seen, tuple):
+            with contextlib.suppress(GraspCertError):  # the node refused it too
+                certifier.expect(*seen)
+            return ()
         certificate = (
             certifier.unknown(seen) if isinstance(seen, str) else certifier.observe(seen, gate)
         )
@@ -178,7 +185,7 @@ def _inputs(
     hand: Scene | None,
     later_settings: Callable[[str], CertificateSettings | None],
 ) -> Iterator[tuple[float, Input, GateState | None]]:
-    """For each reading or change of settings: its time, itself, and the gate's state."""
+    """For each reading, declared load or change of settings: its time, itself, and the gate's state."""
     namespace = topic.rpartition(f"/{SKIN_PREFIX}" if skins else "/")[0]
     observer = Observer(list(skins.values()), hand)
     listeners = {
@@ -188,7 +195,8 @@ def _inputs(
     if hand:  # tf is usually global
         listeners |= {"/tf": observer.on_tf, "/tf_static": observer.on_tf_static}
     changes = f"{namespace}/{SETTINGS_TOPIC}"
-    for source, recorded_at, data in bag.messages({topic, changes, *skins, *listeners}):
+    loads = f"{namespace}/expected_load"
+    for source, recorded_at, data in bag.messages({topic, changes, loads, *skins, *listeners}):
         time = 1e-9 * recorded_at
         try:
             if source in listeners:
@@ -196,6 +204,8 @@ def _inputs(
             elif source == changes:
                 if settings := later_settings(decode(data, TEXT).data):
                     yield time, settings, None
+            elif source == loads:
+                yield time, expected_load(decode(data, WRENCH)), None
             elif skins:
                 message = decode(data, bag.types[source])
                 if observation := observer.on_skin(skins[source], message, time):

@@ -19,7 +19,7 @@ class Judgement(NamedTuple):
 
 FAILED = 2.0  # the usage of a check that is either passed or not
 UNDER_BEARABLE = 0.95  # share of the bearable force that a tighter grip could reach
-MONITOR = ("displacement", "displacement_trend", "speed")  # these are limited by travel
+MONITOR = ("displacement", "speed")  # these are limited by travel
 SOUND = Judgement(Verdict.CERTIFIED, Limit.NONE, "force closure with the reserve kept")
 UNTOUCHED = Judgement(Verdict.NO_CONTACT, Limit.NONE, "the hand presses on nothing")
 
@@ -37,7 +37,6 @@ def reserve_checks(numbers: Numbers, relaxing: float, reserve: float) -> dict[st
         "expected_load": numbers.expected / relaxing / usable,
         "sliding": numbers.gives_way / min(usable, 0.99),
         "displacement": numbers.travel / usable,
-        "displacement_trend": numbers.travel_coming,
         "speed": factor + numbers.yielding if numbers.yielding else 0.0,
     }
 

@@ -75,7 +75,6 @@ class Numbers(NamedTuple):
     rise: float
     travel: float  # share of `max_travel`
     travel_rate: float  # 1/s
-    travel_coming: float  # that share by the time that a warning can be heeded
     yielding: float  # what the grasp's speed adds to the load factor
     shift: Vector  # m
     in_contacts: float  # J
@@ -155,7 +154,8 @@ def take_joints(
     memory = memories[0]
     if memory.tick.given.statics:
         solve_statics(memory.load, memory.tick, table, linkage, memory.counted)
-    follow_links(memory.motion, memory.tick, table, linkage, rest)
+    elapsed = memory.tick.hand_time - memory.load.joints_time
+    follow_links(memory.motion, memory.tick, table, linkage, rest, elapsed)
     return _sum_up(memory, closures[0], table)
 
 
@@ -205,7 +205,6 @@ def _sum_up(memory: Memory, closure: Closure, table: Floats) -> Numbers:
     in_tendons, effort = tendons_from_forces(tick)
     if tick.given.tendon_energy and totals.contacts:
         in_tendons = reported_tendon_energy(table)
-    coming = motion.share + (tick.tuning.travel_warning + tick.period) * motion.rate
     # numba takes no conditional expression among so many keywords.
     size = assumed_load if totals.unobserved else tick.net_force
     mu = totals.friction_limit / totals.pressing if has_limit else 0.0
@@ -234,7 +233,6 @@ def _sum_up(memory: Memory, closure: Closure, table: Floats) -> Numbers:
         rise=load.rise,
         travel=load.is_measured * motion.share,
         travel_rate=load.is_measured * motion.rate,
-        travel_coming=load.is_measured * coming,
         yielding=load.is_measured * motion.yielding,
         shift=shift,
         in_contacts=contact_energy(table, tick, memory.share_of_f_delta),

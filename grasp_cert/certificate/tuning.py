@@ -46,7 +46,6 @@ class Tuning:
     wedging: float = 4.0  # N of grip for each N of load; a larger change is the hand's own doing
     regrip: float = 0.15  # share of the grip by which it may change in any case, for noise
     command_lag: float = 0.1  # s for which a command goes on moving the fingers
-    travel_warning: float = 0.015  # s ahead at which travel must still be under max_travel
 
     # Speed. The horizons were fitted together, on the trials' tuning seeds.
     common_speed: float = 0.35  # weight of the points' common motion, which is mostly elastic
@@ -54,6 +53,7 @@ class Tuning:
     points_horizon: float = 0.4  # s; without joints, this motion is the only sign of prying
     points_horizon_with_joints: float = 0.12  # s; the statics already tell most of it
     points_samples: float = 6.5  # sample periods added to either
+    joints_samples: float = 13.0  # sample periods; the joints' horizon
 
     # Friction
     evidence: float = 0.025  # s for which the forces must show something, for it to be learnt

@@ -18,6 +18,7 @@ from grasp_cert.core.words import printable
 if TYPE_CHECKING:
     from grasp_cert.design.check import GraspReport
 
+LEAST_SHIFT = 1e-4  # m, which is worth saying
 PICTURES = (".png", ".svg", ".pdf")
 
 
@@ -93,9 +94,11 @@ def _check_one(
 
 
 def _record(path: Path, result: "GraspReport | str") -> dict[str, Any]:
-    return {"version": 1, "file": str(path)} | (
-        {"error": result} if isinstance(result, str) else dataclasses.asdict(result)
-    )
+    record: dict[str, Any] = {"version": 1, "file": str(path)}
+    if isinstance(result, str):
+        return record | {"error": result}
+    least_grip = None if result.least_grip == math.inf else result.least_grip
+    return record | dataclasses.asdict(result) | {"least_grip": least_grip}
 
 
 def _closure(report: "GraspReport") -> str:
@@ -150,6 +153,13 @@ def _lines(report: "GraspReport") -> Iterator[str]:
     yield "Load held with up to 1 N on each contact:"
     for axis, (negative, positive) in report.capacity.items():
         yield f"  {axis:9}{0.0 - negative:10.4g} to {positive:<10.4g}{'N' if axis.startswith('force') else 'N m'}"
+    if report.least_grip == math.inf:
+        yield "The task's load: no grip carries it"
+    elif report.least_grip is not None:
+        yield f"The task's load needs a grip of {report.least_grip:.3g} N"
+    if report.shift and math.hypot(*report.shift) >= LEAST_SHIFT:
+        by = ", ".join(f"{1000 * part:.1f}" for part in report.shift)
+        yield f"  Moving the grasp by ({by}) mm would take its twist off"
     if (advice := report.advice) and advice.quality > 1.001 * report.quality:
         at = ", ".join(f"{1000 * part:.1f}" for part in advice.position)
         yield f"Advice: one more contact at ({at}) mm gives Q = {advice.quality:.5f}"

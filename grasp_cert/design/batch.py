@@ -1,5 +1,6 @@
-"""Q of many candidate grasps, straight from arrays."""
+"""Q and the least grip of many candidate grasps, straight from arrays."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import MAX_CONTACTS
 from grasp_cert.core.errors import GraspCertError, unknown_name
 from grasp_cert.files.spreadsheet import UNITS
-from grasp_cert.wrench.cones import stacked_wrenches, usual_references
+from grasp_cert.wrench.cones import stacked_cones, stacked_wrenches, usual_references
+from grasp_cert.wrench.least_grip import least_grips
 from grasp_cert.wrench.quality import ferrari_canny
 
 AT_ONCE = 400_000  # wrenches, which bounds the memory
@@ -33,43 +35,100 @@ def grasp_quality(
     for each contact, or (m, k). `origin` is one point, or one for each grasp. The keywords mean what
     they do in a grasp file, and the result is that of `check_grasp`.
     """
-    if not isinstance(units, str) or units not in UNITS:
-        raise unknown_name("units", units, UNITS)
-    points = _numbers("positions", positions, None)
-    if (
-        points.ndim not in (2, 3)
-        or points.shape[-1] != 3
-        or not 0 < points.shape[-2] <= MAX_CONTACTS
-    ):
-        raise GraspCertError(
-            f"positions must have shape (k, 3) or (m, k, 3), with k from 1 to {MAX_CONTACTS}, not {points.shape}"
-        )
-    stack = points.reshape(-1, *points.shape[-2:])
+    stack = _Stack(positions, normals, mu, mu_torsion, origin, torque_length, units)
     edges = CertificateSettings.checked("cone_edges", cone_edges)
-    length = CertificateSettings.torque_length / UNITS[units]
-    if torque_length is not None:
-        length = float(_numbers("torque_length", torque_length, ()))
-    inward = _numbers("normals", normals, stack.shape)
-    sizes = np.linalg.norm(inward, axis=2, keepdims=True)
-    frictions = _numbers("mu", mu, stack.shape[:2])
-    twists = _numbers("mu_torsion", mu_torsion, stack.shape[:2])
-    if not (length > 0 and sizes.all()) or (frictions < 0).any() or (twists < 0).any():
-        raise GraspCertError(
-            "normals and torque_length must not be zero, nor any friction negative"
-        )
-    arms = (stack - _numbers("origin", origin, (len(stack), 3))[:, None]) / length
-    inward = inward / sizes
-    results = np.empty(len(stack))
-    step = AT_ONCE // (stack.shape[1] * (edges + 2))
-    for start in range(0, len(stack), step):
-        part = slice(start, start + step)
-        references = usual_references(inward[part])
-        results[part] = ferrari_canny(
-            stacked_wrenches(
-                arms[part], inward[part], references, frictions[part], twists[part] / length, edges
+    return stack.results(lambda cones, _: ferrari_canny(stacked_wrenches(cones, edges)), edges + 2)
+
+
+def least_grip(
+    positions: ArrayLike,
+    normals: ArrayLike,
+    mu: ArrayLike,
+    force: ArrayLike,
+    torque: ArrayLike = (0.0, 0.0, 0.0),
+    *,
+    mu_torsion: ArrayLike = 0.0,
+    origin: ArrayLike = (0.0, 0.0, 0.0),
+    units: str = "m",
+) -> Any:
+    """The least grip that carries a load: min over contact forces of max f_n, within round cones.
+
+    The contacts are given as to `grasp_quality`, for one grasp or for a stack.
+
+    Args:
+        force: On the object, in N. Give one, or one for each grasp.
+        torque: On the object and about `origin`, in N times `units`. Likewise.
+
+    Returns:
+        The largest normal force of any contact, in N, or infinity if no grip carries the load. It is
+        a float for one grasp, and an array for a stack.
+    """
+    stack = _Stack(positions, normals, mu, mu_torsion, origin, None, units)
+    forces = _numbers("force", force, (len(stack.arms), 3))
+    torques = _numbers("torque", torque, forces.shape) / stack.length
+    # About each grasp's centroid, so that a far origin costs no precision.
+    centres = stack.arms.mean(axis=1)
+    stack.arms = stack.arms - centres[:, None]
+    loads = np.hstack([forces, torques - np.cross(centres, forces)])
+    return stack.results(lambda cones, part: least_grips(cones, loads[part]), 4)
+
+
+class _Stack:
+    """Checked contacts of m grasps, with lengths in units of the torque length."""
+
+    def __init__(
+        self,
+        positions: ArrayLike,
+        normals: ArrayLike,
+        mu: ArrayLike,
+        mu_torsion: ArrayLike,
+        origin: ArrayLike,
+        torque_length: float | None,
+        units: str,
+    ) -> None:
+        if not isinstance(units, str) or units not in UNITS:
+            raise unknown_name("units", units, UNITS)
+        points = _numbers("positions", positions, None)
+        if (
+            points.ndim not in (2, 3)
+            or points.shape[-1] != 3
+            or not 0 < points.shape[-2] <= MAX_CONTACTS
+        ):
+            raise GraspCertError(
+                f"positions must have shape (k, 3) or (m, k, 3), with k from 1 to {MAX_CONTACTS}, not {points.shape}"
             )
-        )
-    return results if points.ndim == 3 else float(results[0])
+        self._is_one = points.ndim == 2
+        stack = points.reshape(-1, *points.shape[-2:])
+        self.length = CertificateSettings.torque_length / UNITS[units]
+        if torque_length is not None:
+            self.length = float(_numbers("torque_length", torque_length, ()))
+        inward = _numbers("normals", normals, stack.shape)
+        sizes = np.linalg.norm(inward, axis=2, keepdims=True)
+        self._mu = _numbers("mu", mu, stack.shape[:2])
+        twists = _numbers("mu_torsion", mu_torsion, stack.shape[:2])
+        if not (self.length > 0 and sizes.all()) or (self._mu < 0).any() or (twists < 0).any():
+            raise GraspCertError(
+                "normals and torque_length must not be zero, nor any friction negative"
+            )
+        self.arms = (stack - _numbers("origin", origin, (len(stack), 3))[:, None]) / self.length
+        self._normals, self._twists = inward / sizes, twists / self.length
+
+    def results(self, solve: Callable[[Floats, slice], ArrayLike], wrenches: int) -> Any:
+        """`solve` takes the cones of a part of the stack, and needs so many wrenches for each."""
+        results = np.empty(len(self.arms))
+        step = AT_ONCE // (self.arms.shape[1] * wrenches)
+        for start in range(0, len(results), step):
+            part = slice(start, start + step)
+            normals = self._normals[part]
+            cones = stacked_cones(
+                self.arms[part],
+                normals,
+                usual_references(normals),
+                self._mu[part],
+                self._twists[part],
+            )
+            results[part] = solve(cones, part)
+        return float(results[0]) if self._is_one else results
 
 
 def _numbers(name: str, value: ArrayLike, shape: tuple[int, ...] | None) -> Floats:

@@ -20,7 +20,7 @@ from scipy.spatial.transform import Rotation
 from grasp_cert.core.arrays import Floats, Integers
 from grasp_cert.design.grasp import Grasp, rays_of
 from grasp_cert.design.shapes import Shape
-from grasp_cert.wrench.cones import ALONG_X, stacked_wrenches
+from grasp_cert.wrench.cones import ALONG_X, stacked_cones, stacked_wrenches
 from grasp_cert.wrench.quality import ferrari_canny
 
 MAX_COMBINATIONS = 32
@@ -68,14 +68,14 @@ class CellBounds:
         touches = self._touches(turns, spread)
         cells, chosen = _combinations(touches.slot, len(turns), len(self._rays))
         friction = touches.friction[chosen]
-        wrenches = stacked_wrenches(
+        cones = stacked_cones(
             (touches.point[chosen] - grasp.origin) / grasp.torque_length,
             touches.normal[chosen],
             touches.reference[chosen],
             friction * grasp.mu,
             friction * grasp.mu_torsion / grasp.torque_length,
-            grasp.cone_edges,
         )
+        wrenches = stacked_wrenches(cones, grasp.cone_edges)
         slack = touches.slack[chosen].max(axis=1)
         each = np.zeros(len(cells))
         is_hopeful = slack < 1

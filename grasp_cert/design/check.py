@@ -11,7 +11,7 @@ import numpy as np
 from grasp_cert.core.errors import require
 from grasp_cert.design.advice import Advice, best_new_contact
 from grasp_cert.design.cell_bounds import CellBounds
-from grasp_cert.design.from_file import grasp_of, shape_of
+from grasp_cert.design.from_file import grasp_of, load_of, shape_of
 from grasp_cert.design.grasp import PLANAR_AXES, UP, Grasp
 from grasp_cert.design.roll import FixedRays, Paths, Roll, Rolling, analyse_roll
 from grasp_cert.design.shapes import Shape
@@ -45,6 +45,9 @@ class GraspReport:
     window: Window | None
     warnings: list[str]
     spatial_roll: SpatialRoll | None = None
+    # For the task's load. JSON has no infinity, so there a grip that does not exist is null.
+    least_grip: float | None = None  # N on the hardest contact
+    shift: list[float] | None = None  # the move of the grasp that would take the twist off it
 
 
 def check_grasp(source: str | Path | Mapping[str, Any]) -> GraspReport:
@@ -76,6 +79,7 @@ def report_on(
         bounds = CellBounds(grasp, shape)
         spatial_roll = analyse_spatial_roll(bounds, len(grasp.mu), task.roll.within, progress)
     warnings = [*warnings, *_doubts(file, grasp, shape)]
+    load = load_of(file)
     return GraspReport(
         force_closure=quality > 0,
         form_closure=quality > 0 and not (grasp.mu.any() or grasp.mu_torsion.any()),
@@ -94,6 +98,8 @@ def report_on(
         window=_window(file, grasp, warnings),
         warnings=warnings,
         spatial_roll=spatial_roll,
+        least_grip=None if load is None else grasp.least_grip(load),
+        shift=None if load is None else grasp.shift(load)[: file.dimension].tolist(),
     )
 
 

@@ -41,6 +41,16 @@ def shape_of(file: GraspFile, folder: Path) -> Shape | None:
     return Solid.of(file.object.shape, half_sizes, centre)
 
 
+def load_of(file: GraspFile) -> Floats | None:
+    """The task's force (N), and its whole torque about the origin (N m), if the file has a load."""
+    if not (load := file.task.load):
+        return None
+    force, torque = _spatial(load.force), load.torque or 0.0
+    couple = np.array(torque if isinstance(torque, list) else [0.0, 0.0, torque])
+    arm = _spatial(load.at or file.origin) - _spatial(file.origin)
+    return np.r_[force, file.metres * (couple + np.cross(arm, force))]
+
+
 def _spatial(vector: list[float] | None) -> Floats:
     """A planar or absent vector, padded with zeros to three elements."""
     return np.array([*(vector or ()), 0.0, 0.0, 0.0][:3])

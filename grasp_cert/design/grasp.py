@@ -8,6 +8,7 @@ from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.wrench.capacity import MAX_LOAD_FACTOR, load_factor_of
 from grasp_cert.wrench.cones import SECOND, store_cones, usual_references, wrenches_of
+from grasp_cert.wrench.least_grip import least_grips
 from grasp_cert.wrench.quality import Quality, analyse
 
 PLANAR_AXES = [0, 1, 5]  # fx, fy and mz among the six
@@ -66,6 +67,17 @@ class Grasp:
             if factor < MAX_LOAD_FACTOR:
                 return size / factor
         return 0.0
+
+    def least_grip(self, load: Floats) -> float:
+        """The least largest normal force (N) that carries a force and a torque about the origin."""
+        scaled = np.r_[load[:3], load[3:] / self.torque_length]
+        return float(least_grips(self.cones()[None], scaled[None])[0])
+
+    def shift(self, load: Floats) -> Floats:
+        """From the contacts' centroid to the nearest point on that load's line of action, in m."""
+        force = load[:3]
+        torque = load[3:] - np.cross(self.positions.mean(axis=0) - self.origin, force)
+        return np.cross(force, torque) / (force @ force or 1.0) + 0.0
 
     def with_contact(self, position: Floats, normal: Floats) -> "Grasp":
         """One more contact, with the least friction of those present."""

@@ -109,7 +109,18 @@ class WindowEntry(Section):
     material: MaterialEntry | None = None
 
 
+class LoadEntry(Section):
+    """On the object, in N. The force acts `at` a point, such as the centre of mass."""
+
+    force: Vector
+    at: Vector | None = None  # the file's origin if absent
+    torque: Annotated[list[Coordinate], Field(min_length=3, max_length=3)] | Coordinate | None = (
+        None
+    )
+
+
 class TaskEntry(Section):
+    load: LoadEntry | None = None
     roll: RollEntry | None = None
     window: WindowEntry | None = None
 
@@ -143,6 +154,10 @@ class GraspFile(Section):
             for key in ("position", "normal")
         }
         vectors["origin"] = self.origin
+        if load := self.task.load:
+            vectors |= {"task.load.force": load.force, "task.load.at": load.at}
+            if load.torque is not None and isinstance(load.torque, list) != (self.dimension == 3):
+                raise ValueError("task.load.torque is three numbers, or one for a planar grasp")
         if self.object:
             vectors |= {
                 f"the {self.object.shape}": self.object.half_sizes(self.dimension),

@@ -47,13 +47,16 @@ class Gatherer:
         self._gathered = np.zeros((MAX_CONTACTS + 4, len(FIELDS)))
         self._pads = np.zeros(MAX_POINTS, np.int64)
 
-    def gather(self, table: Floats, noise: Floats, blur: float = 0.0) -> Floats:
+    def gather(self, table: Floats, noise: Floats, blur: float = 0.0, taxels: int = 0) -> Floats:
         """The contacts, given each row's `noise` in N.
 
         A skin spreads a point contact over taxels that are `blur` metres apart. With a `blur`, every
-        pad is gathered, and that spread is not taken for the width of a patch.
+        pad is gathered, and that spread is not taken for the width of a patch. The skins have so
+        many `taxels` in all.
         """
-        count, pulling = _gather(self._gathered, table, noise, self._pads, self._min_force, blur)
+        count, pulling = _gather(
+            self._gathered, table, noise, self._pads, self._min_force, blur, taxels
+        )
         if count == TOO_MANY:
             raise GraspCertError(
                 f"these points make more contacts than the limit of {MAX_CONTACTS}; "
@@ -69,11 +72,18 @@ class Gatherer:
 
 @kernel
 def _gather(
-    gathered: Floats, table: Floats, noise: Floats, pads: Integers, min_force: float, blur: float
+    gathered: Floats,
+    table: Floats,
+    noise: Floats,
+    pads: Integers,
+    min_force: float,
+    blur: float,
+    taxels: int,
 ) -> tuple[int, int]:
     """Returns how many contacts were written, and a row of the first pad that pulls."""
     points = Points(table, noise, pads)
     _find_pads(points, min_force, blur)
+    spread = blur * _unpressed_share(points, taxels) if blur else 0.0
     count = 0
     for index in range(len(table)):
         first = count
@@ -81,7 +91,7 @@ def _gather(
             copy_row(gathered[count], table[index])
             count += 1
         elif points.pads[index] == index:
-            count += _write_patch(gathered[count:], points, index, min_force, blur)
+            count += _write_patch(gathered[count:], points, index, min_force, spread)
         at_most = 0.0
         for contact in range(first, count):
             at_most += normal_force(gathered[contact]) + gathered[contact, column.FORCE_ERROR]
@@ -90,6 +100,19 @@ def _gather(
         if count > MAX_CONTACTS:
             return TOO_MANY, NO_ROW
     return count, NO_ROW
+
+
+@helper
+def _unpressed_share(points: Points, taxels: int) -> float:
+    """1 - (Σ w)² / (taxels · Σ w²), which is 0 for skins that are pressed evenly all over.
+
+    A blur fades toward its edge, so what reaches the edge of a skin is a patch, however small that is.
+    """
+    total = squares = 0.0
+    for index in range(len(points.table)):
+        total += _weight(points, index)
+        squares += _weight(points, index) ** 2
+    return max(1 - total**2 / (taxels * squares), 0.0) if squares else 1.0
 
 
 @helper

@@ -115,7 +115,7 @@ class SensingPipeline:
             raise GraspCertError("the skins have no zero yet; open the hand, or call tare")
         is_placed = self._model is not None and pose is not None
         loaded, noise = self._corrected(table, dt, raw.frame, is_placed)
-        table = self._gatherer.gather(loaded, noise, skins.pitch if skins else 0.0)
+        table = self._gatherer.gather(loaded, noise, skins.pitch if skins else 0.0, points)
         if skins:
             skins.place(table, hand)
         before, self._commands = self._commands, dict(observation.commands or {})

@@ -77,6 +77,12 @@ def wrench_values(message: Any) -> tuple[float, ...]:
     return force.x, force.y, force.z, torque.x, torque.y, torque.z
 
 
+def expected_load(message: Any) -> tuple[Any, ...]:
+    """The arguments of `expect` for a WrenchStamped on `expected_load`. All zeros withdraws a load."""
+    values = wrench_values(message)
+    return (values[:3], values[3:]) if any(values) else (None,)
+
+
 def named_positions(message: Any) -> dict[str, float]:
     """A JointState's positions by name, or an error if they do not pair up."""
     values = message.position.tolist()

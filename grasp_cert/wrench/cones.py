@@ -52,16 +52,21 @@ def wrenches_of(cones: Floats, edges: int) -> Floats:
     return wrenches[0, : _store_stack(wrenches, cones, len(cones), edges)]
 
 
-def stacked_wrenches(
-    arms: Floats, normals: Floats, references: Floats, mu: Floats, twists: Floats, edges: int
+def stacked_cones(
+    arms: Floats, normals: Floats, references: Floats, mu: Floats, twists: Floats
 ) -> Floats:
-    """The cones' edges of m grasps of k contacts, as (m, n, 6). Vectors are (m, k, 3), frictions (m, k)."""
-    grasps, contacts = mu.shape
-    cones = np.empty((grasps * contacts, 4, 6))
-    vectors = (np.array(each, order="C").reshape(-1, 3) for each in (arms, normals, references))
-    store_cones(cones, *vectors, mu.flatten(), twists.flatten())  # type: ignore[call-arg]
-    wrenches = np.empty((grasps, contacts * (edges + 2 * bool(twists.any())), 6))
-    _store_stack(wrenches, cones, contacts, edges)
+    """The cones of m grasps of k contacts, as (m, k, 4, 6). Vectors are (m, k, 3), frictions (m, k)."""
+    cones = np.empty((mu.size, 4, 6))
+    rows = (np.array(each, order="C").reshape(-1, 3) for each in (arms, normals, references))
+    store_cones(cones, *rows, mu.flatten(), twists.flatten())  # type: ignore[call-arg]
+    return cones.reshape(*mu.shape, 4, 6)
+
+
+def stacked_wrenches(cones: Floats, edges: int) -> Floats:
+    """The edges of such cones, as (m, n, 6)."""
+    grasps, contacts = cones.shape[:2]
+    wrenches = np.empty((grasps, contacts * (edges + 2 * bool(cones[:, :, TWIST].any())), 6))
+    _store_stack(wrenches, cones.reshape(-1, 4, 6), contacts, edges)
     return wrenches
 
 

@@ -33,6 +33,7 @@ from grasp_cert.model.hand_state import Linkage
 class Displacement:
     growth: Trend  # of `share`
     rearranging: Trend  # of the points, with their common motion counting for less
+    prying: Trend  # of the joints, which are noisier than points once they reach the fingertip
     share: float = 0.0  # of `max_travel`
     rate: float = 0.0  # at which the load is surely making that grow, 1/s
     yielding: float = 0.0  # what the speed adds to the load factor
@@ -53,7 +54,11 @@ class Displacement:
 
 
 def new_displacement(tuning: Tuning) -> Displacement:
-    return Displacement(Trend(tuning.quick, tuning.steady), Trend(tuning.instant, tuning.quick))
+    return Displacement(
+        Trend(tuning.quick, tuning.steady),
+        Trend(tuning.instant, tuning.quick),
+        Trend(tuning.instant, tuning.slow),
+    )
 
 
 @helper
@@ -71,12 +76,17 @@ def follow_points(
     motion.grip += weight * (tick.survey.totals.grip - before)
     is_adjusting = tick.adjusting_for > 0
     motion.is_own = is_adjusting and not is_rising
-    tracks.has_tightened |= is_adjusting
+    tracks.has_tightened |= is_adjusting and motion.grip > (1 + tuning.regrip) * motion.rest_grip
 
-    was = tracks.moved
+    was, is_new = tracks.moved, not tracks.count
+    has_warned = motion.share > 1 - tick.settings.reserve
     follow_tracks(tracks, points, pose, max_travel)
-    if not tracks.weight:  # one point may jump along its link, but if all do, the grasp has moved
+    if not tracks.weight:  # either the grasp has jumped as a whole, or these are other points
         follow_tracks(tracks, points, pose, math.inf)
+        if not (has_warned or (tracks.weight and tracks.deformed < tuning.idle * max_travel)):
+            start_tracks(tracks, points, pose)
+    # Speeds are taken before anything is shrunk, so that their noise is measured as it is.
+    rearranged = math.hypot(tracks.deformed, tuning.common_speed * tracks.shifted)
     kept = before / motion.grip if is_adjusting and motion.grip > before else 1.0
     motion.joints_kept *= kept
     shrink_tracks(tracks, kept * _not_own(motion, was, tracks.moved))
@@ -84,16 +94,15 @@ def follow_points(
     is_far = tracks.shifted > max(tracks.rest_radius, 3 * max_travel)
     motion.is_carried |= is_far and not (tick.given.hand or tick.given.object_frame)
     motion.by_points = tuning.furthest_point * tracks.moved
-    common = (1 - tuning.common_speed**2) * tracks.shifted**2
-    rearranged = math.sqrt(max(tracks.moved**2 - common, 0.0))
     if motion.is_carried:
         motion.by_points = rearranged = max(tracks.radius - tracks.rest_radius, 0.0)
 
     changed = apart(motion.load, motion.rest_load)
     surely = changed - tuning.sure * noise * math.sqrt(weight / (2 - weight))
     motion.by_load = min(max(surely / (tuning.softest * motion.grip) - 1, 0.0), 1.0)
-    if _is_at_rest(motion, tick, changed):
+    if _is_at_rest(motion, tick, changed, has_warned) or is_new:
         start_tracks(tracks, points, pose)
+        tracks.has_tightened = False
         blend(motion.rest_load, motion.load, 1.0)
         motion.rest_grip, motion.is_placed = motion.grip, tick.given.hand
         motion.by_points = motion.by_joints = motion.joints_kept = rearranged = 0.0
@@ -103,16 +112,15 @@ def follow_points(
 
 
 @helper
-def _is_at_rest(motion: Displacement, tick: Tick, changed: float) -> bool:
+def _is_at_rest(motion: Displacement, tick: Tick, changed: float, has_warned: bool) -> bool:
     """Whether this is a new rest position, given how far (N) the load is from that at the last one.
 
     Time alone never makes one, so creep adds up. Nor does more motion, once it has raised a warning.
     """
     tuning = tick.tuning
-    is_new = not motion.tracks.weight or motion.is_placed != tick.given.hand or not tick.period
+    is_new = motion.is_placed != tick.given.hand or not tick.period
     sudden = max(motion.by_points, motion.by_joints) / tick.settings.max_travel - motion.lasting
     is_idle = sudden > tuning.idle and changed < tuning.softest * motion.grip * sudden
-    has_warned = motion.share > 1 - tick.settings.reserve
     squeezed = abs(motion.grip - motion.rest_grip) - tuning.regrip * motion.grip
     is_squeezed = squeezed > tuning.wedging * changed and not motion.tracks.has_tightened
     was_away = motion.back_in > 0
@@ -123,11 +131,12 @@ def _is_at_rest(motion: Displacement, tick: Tick, changed: float) -> bool:
 
 @helper
 def follow_links(
-    motion: Displacement, tick: Tick, table: Floats, linkage: Linkage, rest: Floats
+    motion: Displacement, tick: Tick, table: Floats, linkage: Linkage, rest: Floats, dt: float
 ) -> None:
-    """Take each new reading of the joints. `rest` keeps the links' poses at rest."""
+    """Take each new reading of the joints, `dt` after the last. `rest` keeps the links' poses at rest."""
     shrink_links(rest, linkage, motion.joints_kept)
     moved = links_moved(motion.tracks, tick, table, linkage, rest)
+    update_trend(motion.prying, moved / tick.settings.max_travel, dt)
     motion.joints_kept = _not_own(motion, motion.by_joints * motion.joints_kept, moved)
     motion.by_joints = moved * motion.joints_kept
     shrink_links(rest, linkage, motion.joints_kept)
@@ -151,4 +160,6 @@ def sum_up_motion(motion: Displacement, tick: Tick) -> None:
     motion.rate = by_load * sure_rise(motion.growth, tuning.likely)
     horizon = tuning.points_horizon_with_joints if tick.given.hand else tuning.points_horizon
     horizon += tuning.points_samples * tick.period
-    motion.yielding = by_load * horizon * sure_rise(motion.rearranging, tuning.points_sigmas)
+    by_points = horizon * sure_rise(motion.rearranging, tuning.points_sigmas)
+    horizon = tuning.joints_samples * tick.period * tick.given.hand
+    motion.yielding = by_load * max(by_points, horizon * sure_rise(motion.prying, tuning.likely))

@@ -42,7 +42,8 @@ class Tracks:
     has_tightened: bool = False  # since the rest position was taken
     weight: float = 0.0  # N on the points that were found again
     moved: float = 0.0  # m: the root of their mean squared displacement, weighted by normal force
-    shifted: float = 0.0  # m: the part of that which they have in common
+    shifted: float = 0.0  # m: the displacement of their centre
+    deformed: float = 0.0  # m: the RMS of what is left without that, and without the hand's squeeze
     radius: float = 0.0  # m: their RMS distance from their centre
     rest_radius: float = 0.0
     rows: Floats = zeros(MOST_TRACKS, LINK + 1)
@@ -69,15 +70,14 @@ def start_tracks(tracks: Tracks, points: Floats, pose: Floats) -> None:
             store3(track, LAST, vector_at(track, REST))
             track[FINGER], track[LINK] = row[column.FINGER], row[column.LINK]
             tracks.count += 1
-    tracks.moved = tracks.shifted = tracks.radius = tracks.rest_radius = 0.0
-    tracks.has_tightened = False
+    tracks.moved = tracks.shifted = tracks.deformed = tracks.radius = tracks.rest_radius = 0.0
 
 
 @helper
 def follow_tracks(tracks: Tracks, points: Floats, pose: Floats, longest_step: float) -> None:
     """Find each point again, and measure them all. One that has jumped further is left out."""
-    weights = squares = squares_now = squares_rest = 0.0
-    sum_moved = sum_now = sum_rest = (0.0, 0.0, 0.0)
+    weights = counted = squares = inward = squares_now = squares_rest = 0.0
+    sum_now = sum_rest = (0.0, 0.0, 0.0)
     for index in range(tracks.count):
         track = tracks.rows[index]
         found = _nearest_row(points, track, into_frame(pose, vector_at(track, LAST)), longest_step)
@@ -87,16 +87,22 @@ def follow_tracks(tracks: Tracks, points: Floats, pose: Floats, longest_step: fl
         now, rest = out_of_frame(pose, vector_at(row, column.POSITION)), vector_at(track, REST)
         store3(track, LAST, now)
         normal = turned(pose, vector_at(row, column.NORMAL))
-        moved = _unexplained(tracks, plus3(now, -1.0, rest), normal)
-        weight = normal_force(row)
+        moved, weight = plus3(now, -1.0, rest), normal_force(row)
         weights += weight
-        squares, sum_moved = squares + weight * dot3(moved, moved), plus3(sum_moved, weight, moved)
+        counted += weight * norm3(_unexplained(tracks, moved, normal)) ** 2
+        squares, inward = (
+            squares + weight * dot3(moved, moved),
+            inward + weight * dot3(moved, normal),
+        )
         squares_now, sum_now = squares_now + weight * dot3(now, now), plus3(sum_now, weight, now)
         squares_rest += weight * dot3(rest, rest)
         sum_rest = plus3(sum_rest, weight, rest)
     tracks.weight = weights
     if weights:
-        tracks.moved, tracks.shifted = math.sqrt(squares / weights), norm3(sum_moved) / weights
+        tracks.moved = math.sqrt(counted / weights)
+        tracks.shifted = norm3(plus3(sum_now, -1.0, sum_rest)) / weights
+        squeezed = max(inward / weights, 0.0) * tracks.has_tightened
+        tracks.deformed = math.sqrt(max(squares / weights - tracks.shifted**2 - squeezed**2, 0.0))
         tracks.radius = _radius(squares_now, sum_now, weights)
         tracks.rest_radius = _radius(squares_rest, sum_rest, weights)
 
@@ -106,7 +112,7 @@ def shrink_tracks(tracks: Tracks, kept: float) -> None:
     """Move the points' rest position toward them, so that this share of the displacement is left."""
     for index in range(tracks.count):
         blend(tracks.rows[index, REST:LAST], tracks.rows[index, LAST:FINGER], 1 - kept)
-    tracks.moved, tracks.shifted = kept * tracks.moved, kept * tracks.shifted
+    tracks.moved *= kept
 
 
 @helper
@@ -151,15 +157,20 @@ def _presses(row: Floats, least: float) -> bool:
 
 @helper
 def _nearest_row(points: Floats, track: Floats, last: Vector, within: float) -> int:
-    """The point of the track's link that is nearest to where it last was, if that one presses."""
-    found = NO_ROW
+    """The point of the track's link that is nearest to where it last was, if that one presses.
+
+    The corners of a flat contact hop about as its outline changes, so they may step only a quarter as far.
+    """
+    found, least, on_link = NO_ROW, math.inf, 0
     for index in range(len(points)):
         row = points[index]
         if row[column.LINK] == track[LINK] and row[column.FINGER] == track[FINGER]:
+            on_link += 1
             gap = norm3(plus3(vector_at(row, column.POSITION), -1.0, last))
-            if gap < within:
-                found, within = index, gap
-    return found if found != NO_ROW and _presses(points[found], 0.0) else NO_ROW
+            if gap < least:
+                found, least = index, gap
+    is_near = least < (within if on_link == 1 else within / 4)
+    return found if is_near and _presses(points[found], 0.0) else NO_ROW
 
 
 @helper

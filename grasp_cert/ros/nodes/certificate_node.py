@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
-from geometry_msgs.msg import PoseStamped, Vector3Stamped
+from geometry_msgs.msg import PoseStamped, Vector3Stamped, WrenchStamped
 from sensor_msgs.msg import JointState, PointCloud2
 
 from grasp_cert.control.pipeline import Pipeline
@@ -22,6 +22,7 @@ from grasp_cert.ros.optional import TFMessage
 from grasp_cert.ros.parameters import declare
 from grasp_cert.wire.cdr import Header
 from grasp_cert.wire.cloud import cloud_bytes
+from grasp_cert.wire.decode import expected_load
 from grasp_cert.wire.encode import skin_message_type
 from grasp_cert.wire.observer import SKIN_PREFIX
 from grasp_cert.wire.reading_certifier import ReadingCertifier
@@ -29,7 +30,7 @@ from grasp_cert.wire.to_bytes import CertificateWriter, margin_bytes
 
 BACKLOG = 8  # messages; older ones are dropped
 TF_BACKLOG = 32
-LIMITS = ("crush_force", "energy_budget", "mu", "reserve", "assumed_load")
+LIMITS = ("crush_force", "energy_budget", "friction", "mu", "reserve", "assumed_load")
 UNKNOWN_PERIOD = 0.1  # s
 
 
@@ -56,6 +57,9 @@ class CertificateNode(LoopNode):
         self._certificates = self.create_publisher(DiagnosticArray, "grasp_certificate", 10)
         self.listen(
             DiagnosticArray, "gripper_state", self._source.observer.on_gripper_state, LATCHED
+        )
+        self.listen(
+            WrenchStamped, "expected_load", lambda load: certifier.expect(*expected_load(load))
         )
         self.offer("tare", certifier.tare)
         report_drops(

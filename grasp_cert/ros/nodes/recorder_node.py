@@ -38,6 +38,7 @@ TOPICS = {
     "joint_states": JointState,
     "object_pose": PoseStamped,
     "disturbance": WrenchStamped,
+    "expected_load": WrenchStamped,
 }
 LATCHED_TOPICS = ("gripper_state", "tf_static")
 PERIOD = 0.05  # s
