@@ -31,6 +31,8 @@ from grasp_cert.wrench.wording import PHRASES, describe
 
 ADJUSTING = (Action.TIGHTENING, Action.RELAXING, Action.LIMITED)
 NO_ADVANCES = (0.0,) * MAX_FINGERS
+# These shape only the rate that the gate follows, and no verdict.
+PRYING_SPEEDS_UP = 1.5  # times, over the gate's lookahead
 RATE_HORIZON = 0.1  # s ahead at which the loads and the travel are compared, to report one rate
 
 
@@ -94,7 +96,7 @@ class Episode:
         coming = (
             (sensed_factor, numbers.rate),
             (numbers.expected / relaxing, 0.0),
-            (numbers.travel, numbers.travel_rate),
+            (numbers.travel, PRYING_SPEEDS_UP * numbers.travel_rate),
         )
         certificate.load_factor = max(coming)[0]
         certificate.load_rate = max(coming, key=lambda each: each[0] + RATE_HORIZON * each[1])[1]

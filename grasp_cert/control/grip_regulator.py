@@ -61,18 +61,15 @@ def keeping_the_reserve(move: Move, now: Situation, floor: Floats | float) -> Mo
 
 
 def _needed_scale(now: Situation) -> float:
-    """How many times the present grip the load needs.
-
-    The load factor must be on target now, and leave some capacity `lookahead` later.
-    """
+    """How many times the present grip the load needs, to be on target `lookahead` later."""
     certificate, settings = now.certificate, now.settings
     factor, target = certificate.load_factor, settings.target_load
     rise = min(settings.lookahead * max(certificate.load_rate, 0.0), tuning.MOST_RISE * factor)
+    coming = factor + rise
     if certificate.friction == "proved":
-        target = settings.target_proved_load
-        factor = min(factor, tuning.UNPROVED)
+        coming, target = min(coming, tuning.UNPROVED), settings.target_proved_load
     least = tuning.LEAST_SCALE if certificate.latest is Verdict.TIGHTEN else 0.0
-    return max(factor / target, (factor + rise) / tuning.COMING_LOAD, least)
+    return max(coming / target, least)
 
 
 def _loosest(now: Situation, kept: Floats) -> Floats:

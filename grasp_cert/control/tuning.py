@@ -60,9 +60,8 @@ STIFFEST = 4.0  # times that stiffness, for a contact near the knuckle
 LEAST_SCALE = 1.1  # times the present grip, on a warning that the load factor does not explain
 LARGEST_SCALE = 3.0  # times the present grip; one wild load factor cannot ask for more
 PUSHING = 0.001  # m further in than another finger, at which one is only pushing the object along
-COMING_LOAD = 0.9  # load factor that the load may have reached `lookahead` later
-MOST_RISE = 0.6  # times the load, by which it is expected to grow in that time; a step soon ends
-UNPROVED = 1.1  # load factor above which a proof of friction is only late
+MOST_RISE = 1.2  # times the load, by which it is expected to grow in that time; a step soon ends
+UNPROVED = 1.4  # load factor above which a proof of friction is only late
 RELAX_BELOW = 0.97  # share of the target load factor; the gap keeps the grip from hunting
 RELAX_DELAY = 0.6  # s for which a load is remembered, which spans a swing of 1.5 Hz or more
 

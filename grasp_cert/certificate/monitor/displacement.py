@@ -34,6 +34,7 @@ class Displacement:
     growth: Trend  # of `share`
     rearranging: Trend  # of the points, with their common motion counting for less
     prying: Trend  # of the joints, which are noisier than points once they reach the fingertip
+    loading: Trend  # of how far the load is from that at rest
     share: float = 0.0  # of `max_travel`
     rate: float = 0.0  # at which the load is surely making that grow, 1/s
     yielding: float = 0.0  # what the speed adds to the load factor
@@ -58,12 +59,13 @@ def new_displacement(tuning: Tuning) -> Displacement:
         Trend(tuning.quick, tuning.steady),
         Trend(tuning.instant, tuning.quick),
         Trend(tuning.instant, tuning.slow),
+        Trend(tuning.steady, tuning.slow),
     )
 
 
 @helper
 def follow_points(
-    motion: Displacement, tick: Tick, points: Floats, pose: Floats, noise: float, is_rising: bool
+    motion: Displacement, tick: Tick, points: Floats, pose: Floats, noise: float
 ) -> None:
     """Take each cloud's points before they were gathered, and the pose of their frame.
 
@@ -75,14 +77,17 @@ def follow_points(
     before = motion.grip
     motion.grip += weight * (tick.survey.totals.grip - before)
     is_adjusting = tick.adjusting_for > 0
+    changed = apart(motion.load, motion.rest_load)
+    update_trend(motion.loading, apart(tick.survey.net, motion.rest_load), tick.dt)
+    is_rising = sure_rise(motion.loading, tuning.likely) > tuning.softest * motion.grip
     motion.is_own = is_adjusting and not is_rising
     tracks.has_tightened |= is_adjusting and motion.grip > (1 + tuning.regrip) * motion.rest_grip
 
     was, is_new = tracks.moved, not tracks.count
     has_warned = motion.share > 1 - tick.settings.reserve
-    follow_tracks(tracks, points, pose, max_travel)
+    follow_tracks(tracks, points, pose, max_travel, tick.given.hand)
     if not tracks.weight:  # either the grasp has jumped as a whole, or these are other points
-        follow_tracks(tracks, points, pose, math.inf)
+        follow_tracks(tracks, points, pose, math.inf, tick.given.hand)
         if not (has_warned or (tracks.weight and tracks.deformed < tuning.idle * max_travel)):
             start_tracks(tracks, points, pose)
     # Speeds are taken before anything is shrunk, so that their noise is measured as it is.
@@ -97,7 +102,6 @@ def follow_points(
     if motion.is_carried:
         motion.by_points = rearranged = max(tracks.radius - tracks.rest_radius, 0.0)
 
-    changed = apart(motion.load, motion.rest_load)
     surely = changed - tuning.sure * noise * math.sqrt(weight / (2 - weight))
     motion.by_load = min(max(surely / (tuning.softest * motion.grip) - 1, 0.0), 1.0)
     if _is_at_rest(motion, tick, changed, has_warned) or is_new:

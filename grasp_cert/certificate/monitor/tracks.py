@@ -74,13 +74,16 @@ def start_tracks(tracks: Tracks, points: Floats, pose: Floats) -> None:
 
 
 @helper
-def follow_tracks(tracks: Tracks, points: Floats, pose: Floats, longest_step: float) -> None:
+def follow_tracks(
+    tracks: Tracks, points: Floats, pose: Floats, longest_step: float, has_joints: bool
+) -> None:
     """Find each point again, and measure them all. One that has jumped further is left out."""
     weights = counted = squares = inward = squares_now = squares_rest = 0.0
     sum_now = sum_rest = (0.0, 0.0, 0.0)
     for index in range(tracks.count):
         track = tracks.rows[index]
-        found = _nearest_row(points, track, into_frame(pose, vector_at(track, LAST)), longest_step)
+        last = into_frame(pose, vector_at(track, LAST))
+        found = _nearest_row(points, track, last, longest_step, has_joints)
         if found == NO_ROW:
             continue
         row = points[found]
@@ -156,10 +159,13 @@ def _presses(row: Floats, least: float) -> bool:
 
 
 @helper
-def _nearest_row(points: Floats, track: Floats, last: Vector, within: float) -> int:
+def _nearest_row(
+    points: Floats, track: Floats, last: Vector, within: float, has_joints: bool
+) -> int:
     """The point of the track's link that is nearest to where it last was, if that one presses.
 
-    The corners of a flat contact hop about as its outline changes, so they may step only a quarter as far.
+    The corners of a flat contact wander as its outline changes, while nothing moves. So a link with
+    more than two points is left to the joints, where there are any.
     """
     found, least, on_link = NO_ROW, math.inf, 0
     for index in range(len(points)):
@@ -169,7 +175,7 @@ def _nearest_row(points: Floats, track: Floats, last: Vector, within: float) -> 
             gap = norm3(plus3(vector_at(row, column.POSITION), -1.0, last))
             if gap < least:
                 found, least = index, gap
-    is_near = least < (within if on_link == 1 else within / 4)
+    is_near = least < within and not (has_joints and on_link > 2)
     return found if is_near and _presses(points[found], 0.0) else NO_ROW
 
 
