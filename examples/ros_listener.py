@@ -1,6 +1,7 @@
 """Act on the verdict: publish `may_lift`, which is true only while the grasp is certified.
 
 Run it beside `grasp-cert demo`. An arm's controller would slow or stop while it is false.
+A grasp on a table carries no weight yet, so declare that on `expected_load` before the first lift.
 """
 
 import contextlib

@@ -25,3 +25,12 @@ def test_contacts_from_arrays():
     for (percent, _), weight in zip(found, [1.0, 2.0, 2.8], strict=True):
         assert abs(int(percent) - 100 * weight / (0.9 * 0.5 * 6)) <= 1
     assert "Limited by friction" in said
+
+
+def test_hammer():
+    said = run("hammer.py")
+    assert "change_grasp: no grip within the crush limit holds twist" in said
+    balance = (0.1 * 20 + 0.15 * 155) / 0.25  # mm from the first grasp, by the model's masses
+    assert abs(sum(map(int, re.findall(r"grasp by (-?\d+) mm", said))) - balance) < 15
+    (height,) = re.findall(r"carried (\d+) mm above the table: certified", said)
+    assert int(height) > 50

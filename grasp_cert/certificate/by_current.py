@@ -10,7 +10,6 @@ Both were found by trials on the shipped hand, and are not theorems.
 """
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -38,6 +37,7 @@ from grasp_cert.core.hand import ROUNDING
 from grasp_cert.core.loads import Load
 from grasp_cert.core.observation import NO_CONTACTS, Observation
 from grasp_cert.files.hand_file import HandConfig
+from grasp_cert.sensing.sources.force_resistors import most_forces
 from grasp_cert.sensing.sources.servo_effort import Feel, Touch
 from grasp_cert.sensing.sources.tendons import Tendons
 
@@ -85,7 +85,9 @@ class ByCurrent:
         settings = self._settings
         load = max(settings.assumed_load, math.hypot(*expected.force) if expected else 0.0)
         is_twisted = bool(settings.assumed_torque or (expected and any(expected.torque)))
-        numbers = self._numbers(feel, self._tip_forces(observation.sensor_counts or {}), load)
+        numbers = self._numbers(
+            feel, most_forces(self._sensors, hand.fingers, observation.sensor_counts or {}), load
+        )
         is_opposed = numbers.contacts >= self._touch.needed and not (feel.has_lost or is_twisted)
         growth = numbers.load_factor / (1 - settings.reserve)
         numbers.checks = {"load": growth} | limit_checks(numbers, is_opposed)
@@ -98,19 +100,6 @@ class ByCurrent:
         raise GraspCertError(
             "current is zeroed by its baseline; run `grasp-cert calibrate --no-servos`"
         )
-
-    def _tip_forces(self, counts: Mapping[str, float]) -> Floats:
-        """The most that each finger's force resistor may be feeling, in N."""
-        forces = np.zeros(len(self._hand.fingers))
-        for name, sensor in self._sensors.items():
-            try:
-                force, error = sensor.force(counts[name])
-            except KeyError:
-                raise GraspCertError(f"no reading is arriving from the {name} sensor") from None
-            except GraspCertError as fault:
-                raise GraspCertError(f"the {name} sensor: {fault}") from None
-            forces[self._hand.fingers.index(name)] = (force + error) * (force >= error)
-        return forces
 
     def _numbers(self, feel: Feel, tip_forces: Floats, load: float) -> Certificate:
         settings = self._settings

@@ -24,7 +24,6 @@ from grasp_cert.certificate.capacity.support import discount_support
 from grasp_cert.certificate.energy.stored_energy import (
     SHARE_OF_F_DELTA,
     contact_energy,
-    reported_tendon_energy,
     tendons_from_forces,
 )
 from grasp_cert.certificate.monitor.displacement import (
@@ -204,7 +203,7 @@ def _sum_up(memory: Memory, closure: Closure, table: Floats) -> Numbers:
     assumed_load = settings.assumed_load if totals.unobserved else 0.0
     in_tendons, effort = tendons_from_forces(tick)
     if tick.given.tendon_energy and totals.contacts:
-        in_tendons = reported_tendon_energy(table)
+        in_tendons = totals.tendon_energy
     # numba takes no conditional expression among so many keywords.
     size = assumed_load if totals.unobserved else tick.net_force
     mu = totals.friction_limit / totals.pressing if has_limit else 0.0

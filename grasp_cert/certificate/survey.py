@@ -17,6 +17,7 @@ from grasp_cert.jit.vectors import (
     plus3,
     plus6,
     scaled3,
+    store3,
     store6,
     vector_at,
 )
@@ -34,6 +35,7 @@ class Totals:
     friction_used: float = 0.0  # Σ |f_t|
     twist_used: float = 0.0  # Σ μ |torsion| / μ_torsion
     error: float = 0.0  # Σ force_error
+    tendon_energy: float = 0.0  # J, as the cloud reports it
     unobserved: int = 0  # contacts whose shear is not sensed
     pressing: float = 0.0  # Σ f_n
     grip: float = 0.0  # the same over the fingers that give support
@@ -73,13 +75,14 @@ def take_survey(
     totals = survey.totals
     totals.contacts = totals.basis = totals.unobserved = 0
     totals.friction_limit = totals.friction_used = totals.twist_used = 0.0
-    totals.error = totals.pressing = totals.grip = 0.0
+    totals.error = totals.pressing = totals.grip = totals.tendon_energy = 0.0
     origin = _centroid(table, min_force)
-    survey.origin[0], survey.origin[1], survey.origin[2] = origin
+    store3(survey.origin, 0, origin)
     net = ZERO
     for index in range(len(table)):
         row = table[index]
         totals.basis = max(totals.basis, int(row[column.BASIS]))
+        totals.tendon_energy += row[column.TENDON_ENERGY]
         if row[column.FINGER] == ENVIRONMENT:
             continue
         normal = vector_at(row, column.NORMAL)
@@ -154,9 +157,7 @@ def _centroid(table: Floats, min_force: float) -> Vector:
 @helper
 def _sum_by_finger(survey: Survey, table: Floats) -> float:
     """Fill in each finger's normal force and its upper bound. Returns the largest bound."""
-    for finger in range(MAX_FINGERS):
-        survey.finger_forces[finger] = 0.0
-        survey.finger_bounds[finger] = 0.0
+    survey.finger_forces[:] = survey.finger_bounds[:] = 0.0
     peak = 0.0
     for index in range(len(table)):
         finger = int(table[index, column.FINGER])

@@ -134,7 +134,7 @@ class Gate:
         if not (reading and math.isclose(reading, last)):
             self._fresh_at = time
         elapsed = time - self._certified_at
-        commanded = self.policy.gain @ (self.flexion - self.sent.loosest())
+        commanded = float(self.policy.gain @ (self.flexion - self.sent.loosest()))
         slack = tuning.SLACK * self.settings.least_force + commanded
         self.certificate, self._certified_at, self._fault = certificate, time, ""
         if certificate.verdict is Verdict.UNKNOWN:

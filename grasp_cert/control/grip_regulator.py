@@ -86,7 +86,7 @@ def _tighten(now: Situation, scale: float, advances: Floats, deepest: Floats) ->
     pressing = now.forces > now.touch
     lead = advances - smallest(advances[pressing])
     weights = pressing * clipped(1 - lead / tuning.PUSHING, 0.0, 1.0)
-    mean_force = now.forces @ pressing / np.count_nonzero(pressing)
+    mean_force = float(now.forces @ pressing) / np.count_nonzero(pressing)
     room = (now.settings.max_grip or np.inf) - largest(now.forces)
     to_add = min((min(scale, tuning.LARGEST_SCALE) - 1) * mean_force, room) * weights
     wanted = np.maximum(np.minimum(now.felt + to_add / now.gain, deepest), now.goal)

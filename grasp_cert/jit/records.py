@@ -42,23 +42,27 @@ def packed(state: object) -> Any:
 
 
 class Record:
-    """A packed record whose fields plain Python reads and writes as a kernel does."""
+    """A packed record, or an array of them, that plain Python reads and writes as a kernel does."""
 
-    def __init__(self, memory: np.void) -> None:
+    def __init__(self, memory: Any) -> None:
         vars(self)["memory"] = memory
 
-    def __getattr__(self, name: str) -> Any:
-        value = self.memory[name]
-        return Record(value) if isinstance(value, np.void) else value
+    def __len__(self) -> int:
+        return len(self.memory)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        self.memory[name] = value.memory if isinstance(value, Record) else value
+    def __getitem__(self, key: Any) -> Any:
+        return unpacked(self.memory[key])
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.memory[key] = value.memory if isinstance(value, Record) else value
+
+    __getattr__, __setattr__ = __getitem__, __setitem__
 
 
-def unpacked(argument: Any) -> Any:
-    """A kernel's argument for plain Python: what `packed` gave becomes a list of one `Record`."""
-    is_packed = isinstance(argument, np.ndarray) and argument.dtype.names
-    return [Record(argument[0])] if is_packed else argument
+def unpacked(value: Any) -> Any:
+    """A kernel's value for plain Python, in which whatever has fields is a `Record`."""
+    has_fields = isinstance(value, np.ndarray | np.void) and value.dtype.names
+    return Record(value) if has_fields else value
 
 
 def _fields(state: object) -> dict[str, Any]:

@@ -117,3 +117,11 @@ def test_a_recording_offers_each_topic_with_its_own_durability(tmp_path):
         "/grasp_certificate": "VOLATILE",
         "/grasp_settings": "VOLATILE",
     }
+
+
+def test_a_declared_load_counts_from_when_it_was_recorded(tmp_path):
+    loads = {1: [0, 0, -2], 2: [float("nan"), 0, 0], 3: [0, 0, 0]}
+    bag = write_bag(tmp_path / "bag", [pinch()] * 4, loads=loads)
+    assert grasp_cert("score", bag, "--csv", tmp_path / "out.csv").returncode == 0
+    factors = [float(row["load_factor"]) for row in rows_of(tmp_path / "out.csv")]
+    assert factors == pytest.approx([0, 2 / 2.7, 2 / 2.7, 0], abs=0.01)

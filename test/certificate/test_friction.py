@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.grasps import pinch
+from support.grasps import followed, pinch
 from support.rigs import scene_with
 
 from grasp_cert import Certifier, Contacts
@@ -13,9 +13,8 @@ from grasp_cert.sim.simulator import Simulator
 from grasp_cert.studies.lockstep import Lockstep
 
 
-def follow(clouds, rate, certifier=None):
-    certifier = certifier or Certifier()
-    return [certifier.update(cloud, 1 + k / rate) for k, cloud in enumerate(clouds)]
+def follow(clouds, rate):
+    return followed(Certifier(), clouds, rate)
 
 
 def weighed(shift=0.0):

@@ -5,15 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.grasps import pinch
+from support.grasps import NOTHING, pinch
 from support.rigs import holding, scene_with
 
-from grasp_cert import Certifier, Contacts
+from grasp_cert import Certifier
 from grasp_cert.sim.sensors import Sensors
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.studies.lockstep import Lockstep
-
-NOTHING = Contacts.from_arrays([], [], [])
 
 
 def verdicts_of(clouds, rate):

@@ -128,3 +128,15 @@ def test_a_curved_skin_may_pull_on_one_side_while_it_presses_as_a_whole():
 
     assert "pulls" not in reason(4, -0.8)
     assert "pulls" in reason(-4, -0.8)
+
+
+@pytest.mark.parametrize("side", [2, 3])
+def test_a_small_flat_skin_that_is_pressed_all_over_is_a_patch_and_one_taxel_is_a_point(side):
+    keys = skin_keys()
+    for skin in keys["skins"].values():
+        skin["grid"] |= {"rows": side, "columns": side}
+    certifier = Certifier(scene=load_scene(keys | {"certificate": {"mu_torsion": 0}}))
+    counts = np.tile([0, 0, 3000 / side**2], side**2)
+    assert certifier.observe(seen({"left": counts, "right": counts})).verdict == "certified"
+    counts[3:] = 0
+    assert not certifier.observe(seen({"left": counts, "right": counts}, time=2.0)).force_closure

@@ -4,10 +4,12 @@ import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from grasp_cert.wire.cdr import stamp_at
+from grasp_cert.wire.cdr import Header, stamp_at
 from grasp_cert.wire.cloud import cloud_bytes
+from grasp_cert.wire.to_bytes import wrench_bytes
 
 STORE = get_typestore(Stores.ROS2_JAZZY)
+WRENCH = "geometry_msgs/msg/WrenchStamped"
 CLOUD = "sensor_msgs/msg/PointCloud2"
 
 
@@ -17,10 +19,16 @@ def cloud_of(contacts, seconds=0.0):
     return cloud
 
 
-def write_bag(path, ticks, storage="MCAP", topics=("/left/contact_wrenches",)):
+def write_bag(path, ticks, storage="MCAP", topics=("/left/contact_wrenches",), loads=None):
+    """`loads` are the forces to declare, by the tick that they come before."""
     with Writer(path, version=8, storage_plugin=StoragePlugin[storage]) as writer:
         connections = [writer.add_connection(topic, CLOUD, typestore=STORE) for topic in topics]
+        if loads:
+            declared = writer.add_connection("/left/expected_load", WRENCH, typestore=STORE)
         for tick, contacts in enumerate(ticks):
+            if tick in (loads or ()):
+                header, load = Header(stamp_at(0), ""), np.r_[loads[tick], 0.0, 0.0, 0.0]
+                writer.write(declared, 10**9 + 2_000_000 * tick - 1, wrench_bytes(header, load))
             for connection in connections:
                 writer.write(
                     connection,

@@ -8,6 +8,8 @@ from grasp_cert import Contacts
 from grasp_cert.files.scene import load_scene
 from grasp_cert.studies.lockstep import Lockstep
 
+NOTHING = Contacts.from_arrays([], [], [])
+
 
 def wrenches_of(positions, normals, mu, mu_torsion=0.0, length=0.06, edges=8):
     rows = []
@@ -65,6 +67,11 @@ def pinch(force=3.0, drag=(0.0, 0.0, 0.0), **fields):
     fields = {"mu": 0.5, "mu_torsion": 0.003, "finger": [0, 1]} | fields
     fields = {name: value for name, value in fields.items() if value is not None}
     return Contacts.from_arrays(-0.022 * normals, normals, force * normals + drag, **fields)
+
+
+def followed(certifier, clouds, rate=100, start=1.0):
+    """The certificate of each cloud, when they come at this rate."""
+    return [certifier.update(cloud, start + k / rate) for k, cloud in enumerate(clouds)]
 
 
 @cache

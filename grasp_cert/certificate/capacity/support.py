@@ -12,7 +12,19 @@ from grasp_cert.certificate.tuning import Tuning
 from grasp_cert.core import contacts as column
 from grasp_cert.core.arrays import Floats
 from grasp_cert.jit.compile import helper
-from grasp_cert.jit.vectors import ZERO, Vector, dot3, norm3, plus3, plus6, vector_at
+from grasp_cert.jit.vectors import (
+    ZERO,
+    Vector,
+    dot3,
+    dot6,
+    norm3,
+    plus3,
+    plus6,
+    store3,
+    store6,
+    vector_at,
+    wrench_at,
+)
 from grasp_cert.sensing.rows import normal_force
 
 
@@ -35,17 +47,11 @@ def discount_support(survey: Survey, table: Floats, length: float, tuning: Tunin
         if abs(dot3(normal, pressing)) < tuning.aligned * norm3(pressing):
             taken = dot3((support[0], support[1], support[2]), normal)
             support = plus6(support, -taken, normal + (0.0, 0.0, 0.0))
-            for k in range(3):
-                survey.net[k] += taken * normal[k]
-    overlap = 0.0
-    size = 0.0
-    for k in range(6):
-        overlap += survey.net[k] * support[k]
-        size += support[k] ** 2
+            store3(survey.net, 0, plus3(vector_at(survey.net, 0), taken, normal))
+    overlap = dot6(survey.net, support)
     if overlap < 0:
-        share = min(-overlap / size, 1.0)
-        for k in range(6):
-            survey.net[k] += share * support[k]
+        share = min(-overlap / dot6(support, support), 1.0)
+        store6(survey.net, plus6(wrench_at(survey.net), share, support))
     return norm3(pressing) > tuning.rests * norm3(borne)
 
 

@@ -15,7 +15,6 @@ from grasp_cert.core.contacts import (
     FORCE_ERROR,
     MAX_CONTACTS,
     MAX_FINGERS,
-    TENDON_ENERGY,
 )
 from grasp_cert.jit.compile import helper
 from grasp_cert.sensing.rows import normal_force
@@ -39,14 +38,6 @@ def contact_energy(table: Floats, tick: Tick, share: float) -> float:
             total += share * force * max(row[DEPTH], 0.0)
         else:
             total += force**2 / (2 * tick.settings.contact_stiffness)
-    return total
-
-
-@helper
-def reported_tendon_energy(table: Floats) -> float:
-    total = 0.0
-    for index in range(len(table)):
-        total += table[index, TENDON_ENERGY]
     return total
 
 

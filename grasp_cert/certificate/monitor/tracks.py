@@ -131,8 +131,7 @@ def links_moved(tracks: Tracks, tick: Tick, table: Floats, linkage: Linkage, res
     survey = tick.survey
     furthest = 0.0
     firm = tick.tuning.firm * survey.totals.grip / survey.totals.contacts
-    for finger in range(len(tracks.advances)):
-        tracks.advances[finger] = 0.0
+    tracks.advances[:] = 0.0
     for contact in range(survey.totals.contacts):
         row = table[survey.rows[contact]]
         link, finger = int(row[column.LINK]), int(row[column.FINGER])

@@ -8,6 +8,8 @@ with the stiffness of a finger that cannot move at all. A grip is never eased, b
 would then hide the tension from the current.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from grasp_cert.control import motions, tuning
@@ -101,6 +103,8 @@ class TensionPolicy(ClosingPolicy):
         if self._warned_for > WARNED_FOR:
             step = is_pulling * now.settings.close_speed * now.dt
             reason = "the declared load needs more than the set tension"
+            most = min(now.settings.max_grip or np.inf, now.certificate.crush_force)
+            now = now._replace(certificate=replace(now.certificate, crush_force=most))
             return self.within_limits(Move(step, Action.TIGHTENING, reason), now, growth=np.inf)
         self._has_arrived &= not self._warned_for  # fingers that have sagged may close again
         step = np.maximum(motions.follow_freely(now).step, np.where(is_pulling, 0.0, -np.inf))

@@ -34,6 +34,7 @@ class Case(NamedTuple):
     sensing: Sensing = Sensing()
     friction_left: float = 1.0  # share of the friction that remains from the middle of the hold on
     force_error: float = 0.0  # N that the controller is told of
+    max_grip: float = 0.0  # the gate's setting
     slowness: float = 1.0  # times the usual time that the lift takes
 
 
@@ -103,11 +104,11 @@ def _controller(case: Case, scene: Scene, true_mu: float, rig: Rig) -> Controlle
         return PlainGrip(rig.names, FIXED_GRIP, FIXED_GRIP, case.sensing.period)
     if case.controller == "shear ratio":
         return PlainGrip(rig.names, asked, crush, case.sensing.period)
-    told = {
+    told: dict[str, dict[str, str | float]] = {
         "proved": {"friction": "proved", "force_error": case.force_error},
         "stated": {"mu": true_mu, "mu_torsion": true_mu * PAD_RADIUS},
     }
-    return Controller(scene.with_settings(told.get(case.controller)))
+    return Controller(scene.with_settings(told.get(case.controller), {"max_grip": case.max_grip}))
 
 
 def _grasp(rig: Rig, controller: Controller | PlainGrip, pick: Pick) -> bool:
