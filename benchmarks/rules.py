@@ -32,7 +32,7 @@ CHECKS = ("load_trend", "sliding", "displacement", "speed")
 # The tuned values that switch a rule off.
 RULES = {
     "new rest after an idle move": {"idle": math.inf},
-    "new rest after a squeeze": {"regrip": math.inf},
+    "new rest after a squeeze": {"wedging": math.inf},
     "light contacts count for less": {"firm": 1e-9},
     "common motion counts for less": {"common_speed": 1.0},
     "jolts pass the smoothing": {"smoothing_may_hide": math.inf, "noise_may_hide": 1e9},

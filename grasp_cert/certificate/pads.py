@@ -73,12 +73,9 @@ def _add_contact(pad: Floats, row: Floats) -> None:
 def _work_and_slide(pads: Floats, before: Floats, tick: Tick) -> tuple[float, bool]:
     """Work is Σ push · (step - mean step): moving all pads alike only carries the object."""
     tuning, dt = tick.tuning, tick.dt
-    work = 0.0
-    all_slide = dt > 0
+    work, count, all_slide = 0.0, 0, dt > 0
     kept = math.exp(-dt / tuning.settling) if dt > 0 else 0.0
-    count = 0
-    all_pushes = (0.0, 0.0, 0.0)
-    all_steps = (0.0, 0.0, 0.0)
+    all_pushes = all_steps = (0.0, 0.0, 0.0)
     for index in range(len(pads)):
         pad = pads[index]
         old = before[index]

@@ -63,7 +63,7 @@ PUSHING = 0.001  # m further in than another finger, at which one is only pushin
 MOST_RISE = 1.2  # times the load, by which it is expected to grow in that time; a step soon ends
 UNPROVED = 1.4  # load factor above which a proof of friction is only late
 RELAX_BELOW = 0.97  # share of the target load factor; the gap keeps the grip from hunting
-RELAX_DELAY = 0.6  # s for which a load is remembered, which spans a swing of 1.5 Hz or more
+RELAX_DELAY = 0.4  # s for which a load is remembered; with the latency, that spans a 2 Hz swing
 
 # Finding the friction
 

@@ -44,6 +44,8 @@ def packed(state: object) -> Any:
 class Record:
     """A packed record, or an array of them, that plain Python reads and writes as a kernel does."""
 
+    memory: Any
+
     def __init__(self, memory: Any) -> None:
         vars(self)["memory"] = memory
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.grasps import pinch
 
@@ -64,6 +64,7 @@ def test_slip_is_checked_at_the_relaxed_force():
     )
 
 
+@example([(0.125, 2.0), (0.125, 0.0)])  # it relaxes so fast that it seems to dent
 @settings(max_examples=15)
 @given(
     st.lists(

@@ -31,6 +31,8 @@ class Friction:
     proved: float = 0.0
     proved_under: float = 0.0  # N: the sum of the normal forces at that time
     learnt: float = math.inf  # from a slide
+    lasting: float = math.inf  # the same, without the slides of a grasp that is still forming
+    stuck_for: float = 0.0  # s, since the fingers were last sent to a goal
     sliding: bool = False  # the object itself, and not just a contact
     last_used: float = 0.0  # by the last cloud's forces
     readings: int = 0
@@ -90,11 +92,18 @@ def update_friction(
     friction.slid = friction.slid + speed * tick.period if share else 0.0
     has_slid = friction.slid >= tuning.least_slide or not tick.period
     friction.sliding = share > tuning.whole_grasp and has_slid
-    # Fingers that close also slide, but with little load to explain it.
     if share and tick.period and tuning.explained * shown <= needed < math.inf:
         _learn(friction, tick, shown)
     else:
         friction.slid_for = friction.shown_integral = 0.0
+    # Closing fingers slide too, and soft contacts then show less friction than they have.
+    is_stuck = not share and needed < math.inf
+    friction.stuck_for = (friction.stuck_for + tick.period * is_stuck) * (not tick.repositioning)
+    is_formed = friction.stuck_for > 2 * tuning.evidence
+    if is_formed or (friction.slid >= tick.settings.max_travel and not tick.repositioning):
+        friction.lasting = friction.learnt
+    elif not share:
+        friction.learnt = friction.lasting
 
 
 @helper

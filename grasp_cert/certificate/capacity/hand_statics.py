@@ -152,11 +152,9 @@ def _start(statics: Statics, tick: Tick, linkage: Linkage, joints: int) -> int:
     tableau = statics.tableau
     first_tendon = FIRST_JOINT + 2 * joints
     rows = first_tendon + len(linkage.moment_arms)
-    pressing = 0.0
+    pressing = tick.survey.caps[: tick.survey.totals.contacts].sum()
     for row in range(DROPPED):
         start_row(tableau, rows, row, NUDGE * (2 + row), -MISMATCH_COST)
-    for contact in range(tick.survey.totals.contacts):
-        pressing += tick.survey.caps[contact]
     start_row(tableau, rows, DROPPED, 1.0, 0.0)
     start_row(tableau, rows, CAP, tick.tuning.normal_cap * pressing, 0.0)
     for joint in range(joints):
@@ -174,8 +172,7 @@ def _start(statics: Statics, tick: Tick, linkage: Linkage, joints: int) -> int:
                 0.0,
             )
     for actuator in range(len(linkage.moment_arms)):
-        along = 1e-12
-        norm = 1e-12
+        along = norm = 1e-12
         for joint in range(joints):
             along += statics.arms[actuator, joint] * statics.loads[joint]
             norm += statics.arms[actuator, joint] ** 2

@@ -18,7 +18,7 @@ class BodyStrain:
         self._held_position = tuning.held_position
         low = 1 - settings.material_uncertainty
         high = 1 + settings.material_uncertainty
-        self._declared = settings.relaxed_stiffness > 0
+        self.is_declared = settings.relaxed_stiffness > 0
         self._softest = settings.relaxed_stiffness * low or settings.contact_stiffness
         self._stiffest = settings.relaxed_stiffness * high
         self._softest_arm = settings.maxwell_stiffness * low
@@ -44,12 +44,12 @@ class BodyStrain:
             self.energy = max(self.energy + work - self._proved_loss(force, is_held), 0.0)
         self._force = force
         self._peak_force = max(self._peak_force, force)
-        if self._declared:  # creep under the largest force so far ends here
+        if self.is_declared:  # creep under the largest force so far ends here
             self.energy = min(self.energy, self._peak_force**2 / (2 * self._softest))
 
     def lasting_share(self) -> float:
         """The share of the force that will remain once the material has relaxed: k∞x / F."""
-        if not (self._declared and self._force):
+        if not (self.is_declared and self._force):
             return 1.0
         after_a_step = self._softest / (self._softest + self._stiffest_arm)
         return min(max(self._softest * self._depth / self._force, after_a_step), 1.0)
@@ -57,7 +57,7 @@ class BodyStrain:
     def _first_touch(self, force: float, dt: float) -> None:
         """The force arose within `dt`, or at some time before the first cloud: F² / 2k at most."""
         unrelaxed = 0.0
-        if self._declared and dt > 0:
+        if self.is_declared and dt > 0:
             unrelaxed = self._softest_arm * math.exp(-dt / self._quickest)
         self.energy += force**2 / (2 * (self._softest + unrelaxed))
         self._depth += force / (self._stiffest + self._stiffest_arm or math.inf)
@@ -68,7 +68,7 @@ class BodyStrain:
         before = self._least_arm_force
         arm_force = max(force - self._stiffest * self._depth, 0.0)
         self._least_arm_force = min(before, arm_force) if is_held else arm_force
-        if not (self._declared and is_held):
+        if not (self.is_declared and is_held):
             return 0.0
         return (before**2 - self._least_arm_force**2) / (2 * self._stiffest_arm)
 

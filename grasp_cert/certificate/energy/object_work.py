@@ -69,7 +69,8 @@ class ObjectWork:
         self._recent_work *= 1 - sample_weight(dt, self._tuning.settling)
         self._recent_work += self._works
         self._squeeze = squeeze
-        permanent = min(permanent, self.body.energy)
+        # A declared solid keeps no dent, so what looked like one may still be stored.
+        permanent = 0.0 if self.body.is_declared else min(permanent, self.body.energy)
         self.body.energy -= permanent
         self._permanent += permanent * _shares(self._recent_work)
 

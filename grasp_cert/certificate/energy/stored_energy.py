@@ -53,9 +53,7 @@ def tendons_from_forces(tick: Tick) -> tuple[float, float]:
     totals = survey.totals
     if not settings.tendon_stiffness:
         return 0.0, 0.0
-    squares = 0.0
-    weighted = 0.0
-    weights = 0.0
+    squares = weighted = weights = 0.0
     for finger in range(MAX_FINGERS):
         tension = _tension(tick, survey.finger_bounds[finger])
         squares += tension * tension
