@@ -103,8 +103,8 @@ class Episode:
         reserve = checks.reserve_checks(numbers, relaxing, settings.reserve)
         certificate.checks = reserve | checks.limit_checks(certificate, numbers.closed)
         worst = max(reserve, key=reserve.__getitem__)
-        growth = self._growth(worst, reserve[worst])
-        if numbers.closed:
+        growth = self._growth(worst, reserve[worst], sensed.dt > 0)
+        if numbers.closed and numbers.grip_force:
             certificate.grip_needed = numbers.grip_force * growth * (1 + 2 * TOLERANCE)
         judgement = checks.past_a_limit(certificate) or checks.without_a_grasp(
             certificate, self._fingers
@@ -122,13 +122,13 @@ class Episode:
         certificate.verdict, certificate.limited_by, certificate.reason = judgement or checks.SOUND
         return certificate
 
-    def _growth(self, check: str, usage: float) -> float:
+    def _growth(self, check: str, usage: float, is_timed: bool) -> float:
         """How many times as tight the grip must be, to bring this check's usage to 1."""
         if check in checks.MONITOR:  # these are no bounds, so they ask for one step at a time
             return min(usage, 1 / (1 - self._settings.reserve))
         if self._settings.friction == "stated" or usage <= 1:
             return usage
-        if check != "expected_load":  # what is being carried now is about to be proved
+        if is_timed and check != "expected_load":  # what is being carried now is about to be proved
             usage = min(
                 usage, 1 / (1 - self._settings.mu_uncertainty) / (1 - self._settings.reserve)
             )
@@ -235,9 +235,11 @@ class Episode:
 
 
 @lru_cache(maxsize=256)
-def _given(fields: frozenset[str], frame: str, *facts: bool) -> Sequence[Given]:
+def _given(fields: frozenset[str], frame: str, has_hand: bool, *facts: bool) -> Sequence[Given]:
     has_field = (name in fields for name in ("slip", "energy", "depth", "tendon_energy"))
-    return packed(Given(*map(bool, (*has_field, frame_name(frame) == OBJECT_FRAME, *facts))))
+    may_be_carried = not has_hand and frame_name(frame) not in (OBJECT_FRAME, "palm")
+    is_on_object = frame_name(frame) == OBJECT_FRAME
+    return packed(Given(*map(bool, (*has_field, is_on_object, may_be_carried, has_hand, *facts))))
 
 
 @lru_cache

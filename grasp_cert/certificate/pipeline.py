@@ -132,7 +132,7 @@ def take_cloud(
     measure_load(load, tick, memory.counted)
     measure_closure(closures[0], tick, memory.counted)
     if load.is_measured:
-        follow_points(memory.motion, tick, points, pose, load.grip.noise)
+        follow_points(memory.motion, tick, points, pose, load.grip)
     elif not (tick.is_dropout or tick.survey.totals.contacts):
         memory.motion.tracks.count = 0
         memory.motion.is_carried = False

@@ -19,6 +19,7 @@ class Given:
     depth: bool = False
     tendon_energy: bool = False
     object_frame: bool = False  # the cloud moves with the object
+    may_be_carried: bool = False  # it is not known to stand still in the hand
     hand: bool = False  # joint angles
     statics: bool = False  # and a hand whose statics they show
     repositioning: bool = False  # the gate has told the fingers to move to a goal

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grasp_cert.core.certificate import Certificate, Verdict
+from grasp_cert.core.certificate import Certificate, Unobserved, Verdict
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.filters import LONGEST_GAP
 from grasp_cert.core.gate_state import GateState, Outcome
 
+BRUSH = 0.08  # s; force closure for no longer is not yet a hold
 LARGEST = 1e6  # N, or N m
 
 
@@ -29,14 +30,20 @@ class Expectation:
             None if force is None else Load(_three("force", force), _three("torque", torque))
         )
         self._was_held = False
-        self._untouched_for = 0.0  # s
+        self._closed_for = self._untouched_for = 0.0  # s
 
     def follow(self, certificate: Certificate, gate: GateState | None, dt: float) -> None:
         """Take each reading's own certificate. A brief dropout is not a letting go."""
         is_held = gate is not None and gate.outcome is Outcome.HELD
-        self._was_held |= is_held if gate else certificate.force_closure
         is_untouched = certificate.verdict is Verdict.NO_CONTACT and not is_held
-        elapsed = dt if dt >= 0 else math.inf
+        is_first = (
+            math.isnan(dt)
+            and certificate.contacts
+            and Unobserved.TREND not in certificate.unobserved
+        )
+        elapsed = dt if dt >= 0 else 0.0 if is_first else math.inf  # untimed readings are far apart
+        self._closed_for = self._closed_for + elapsed if certificate.force_closure else 0.0
+        self._was_held |= is_held if gate else self._closed_for > BRUSH
         self._untouched_for = self._untouched_for + elapsed if is_untouched else 0.0
         if self._was_held and self._untouched_for > LONGEST_GAP:
             self.load = None

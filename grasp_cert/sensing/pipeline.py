@@ -10,6 +10,8 @@ from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import (
     ENVIRONMENT,
     FINGER,
+    MU,
+    MU_TORSION,
     OBJECT_FRAME,
     PALM,
     WORLD_FRAME,
@@ -105,6 +107,8 @@ class SensingPipeline:
         self.is_open = self._openness(observation, gate_is_open, hand)
 
         table = self._validator.complete(raw, len(hand.linkage.link_poses) if hand else ANY_LINK)
+        if self._settings.friction == "proved" and "mu" in raw.given:
+            _with_one_mu(table, self._settings.mu)
         if self._model and pose is not None and pose is not SAME_FRAME:
             move_rows(table, pose)
             raw = Contacts(table, raw.given, WORLD_FRAME)
@@ -209,6 +213,13 @@ class SensingPipeline:
         if finger == PALM:
             return "the sensor of the palm"
         return f"the sensor of finger {finger}" if finger >= 0 else f"the sensor of contact {row}"
+
+
+def _with_one_mu(table: Floats, mu: float) -> None:
+    """A proof is a multiple of one μ, so a cloud's own must not weigh in. Each pad keeps its radius."""
+    own = table[:, MU]
+    table[:, MU_TORSION] *= np.divide(mu, own, out=np.ones(len(own)), where=own > 0)
+    table[:, MU] = mu
 
 
 def _model_and_skins(scene: "Scene") -> tuple["HandModel", "Skins | None"]:

@@ -37,7 +37,8 @@ def test_a_declared_load_waits_for_its_object_outlasts_a_dropout_and_ends_with_t
     certifier = Certifier()
     certifier.expect(BOTTLE)
     held = [pinch(1)] * 50
-    seen = followed(certifier, [NOTHING] * 50 + held + [NOTHING] * 5 + held + [NOTHING] * 50 + held)
+    brushed = [pinch(1)] * 3 + [NOTHING] * 47
+    seen = followed(certifier, brushed + held + [NOTHING] * 5 + held + [NOTHING] * 50 + held)
     assert [seen[k].verdict for k in (99, 154, -1)] == ["tighten", "tighten", "certified"]
 
 

@@ -92,3 +92,18 @@ def test_the_wandering_outline_of_a_flat_contact_is_left_to_the_joints():
 def test_readings_that_are_far_apart_say_that_they_show_no_trend():
     assert "trend" in followed(Certifier(), [pinch()] * 3, rate=3)[-1].unobserved
     assert "trend" not in followed(Certifier(), [pinch()] * 3, rate=5)[-1].unobserved
+
+
+@pytest.mark.parametrize("frame", ["object", "palm"])
+def test_a_slide_under_a_steady_load_adds_up_although_the_commands_dither(frame):
+    certifier = Certifier()
+    for tick in range(1500):
+        contacts = placed([0, 0, -3e-5 * tick], 1, frame=frame)
+        commands = {"jaws": 0.5 + 1e-6 * (tick % 2)}
+        certificate = certifier.observe(Observation(tick / 100, contacts, commands=commands))
+        assert tick < 70 or certificate.verdict != "certified"
+
+
+def test_a_grasp_by_the_palm_alone_has_finite_checks():
+    certificate = followed(Certifier(), [pinch(5, (0, 0, 1), finger=[-1, -1])] * 30)[-1]
+    assert np.isfinite(list(certificate.checks.values())).all()

@@ -122,3 +122,15 @@ def test_what_a_slide_taught_outlasts_one_silent_pad():
 def test_a_mu_of_zero_is_refused():
     with pytest.raises(GraspCertError, match="mu must be above 0"):
         proving(mu=0)
+
+
+@pytest.mark.parametrize(("first", "later"), [(0.3, 1.0), ([0.1, 1.0], [0.1, 1.0])])
+def test_a_clouds_own_mu_adds_nothing_to_a_proof(first, later):
+    seen = followed(proving(), rise_to(1.5, mu=first) + [pulled(1.5, mu=later)] * 10)
+    assert seen[-1].proved_mu == pytest.approx(0.3, abs=0.01)
+
+
+def test_a_slide_lowers_the_proof_however_high_mu_is():
+    clouds = rise_to(3, slip=0) + [pulled(0.6, slip=0.02)] * 50 + [pulled(0.6, slip=0)] * 60
+    last = followed(proving(mu=2), clouds)[-1]
+    assert (last.verdict, last.proved_mu) == ("tighten", pytest.approx(0.12, abs=0.01))

@@ -139,11 +139,11 @@ def _learn(friction: Friction, tick: Tick, shown: float) -> None:
     tuning = tick.tuning
     friction.slid_for += tick.dt
     friction.shown_integral += shown * tick.dt
-    mean = max(friction.shown_integral / friction.slid_for, tuning.lowest_friction)
+    mean = friction.shown_integral / friction.slid_for
     is_plausible = mean > tuning.explained * proved_friction(friction, tick)
     far_enough = tuning.least_slide if is_plausible else tick.settings.max_travel
     if friction.slid_for > max(tuning.evidence / 2, tick.dt) and friction.slid >= far_enough:
-        friction.learnt = min(friction.learnt, mean)
+        friction.learnt = min(friction.learnt, max(mean, tuning.lowest_friction))
         friction.proved = min(friction.proved, mean)
         friction.slid_for = friction.shown_integral = 0.0
 

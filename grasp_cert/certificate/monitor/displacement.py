@@ -3,7 +3,7 @@
 The contact points and the joints are two measurements of that one displacement. A grasp that holds
 stands still, so one that moves while much of its capacity is in use is about to fail.
 
-The hand's own action is not evidence. While a command is moving the fingers and the load is not
+The hand's own action is not evidence. While a command is changing the grip and the load is not
 rising, the displacement cannot grow. A tighter grip also shrinks it in proportion, as it does the
 load factor, so the gate's answer to a displacement ends by itself.
 """
@@ -26,6 +26,7 @@ from grasp_cert.core.filters import Trend
 from grasp_cert.jit.compile import helper
 from grasp_cert.jit.filters import apart, blend, jump_to, sample_weight, sure_rise, update_trend
 from grasp_cert.jit.records import part, zeros
+from grasp_cert.jit.vectors import dot6
 from grasp_cert.model.hand_state import Linkage
 
 
@@ -65,23 +66,27 @@ def new_displacement(tuning: Tuning) -> Displacement:
 
 @helper
 def follow_points(
-    motion: Displacement, tick: Tick, points: Floats, pose: Floats, noise: float
+    motion: Displacement, tick: Tick, points: Floats, pose: Floats, grip: Trend
 ) -> None:
     """Take each cloud's points before they were gathered, and the pose of their frame.
 
-    `noise` is the standard deviation of each of the load's components, in N.
+    `grip` follows the sum of the normal forces. Its noise stands for that of the load's components.
     """
     tuning, tracks, max_travel = tick.tuning, motion.tracks, tick.settings.max_travel
     weight = sample_weight(tick.dt, tuning.steady) if tracks.count else 1.0
     blend(motion.load, tick.survey.net, weight)
     before = motion.grip
-    motion.grip += weight * (tick.survey.totals.grip - before)
-    is_adjusting = tick.adjusting_for > 0
+    motion.grip += weight * (max(tick.survey.totals.grip, 1e-9) - before)
+    # A command that leaves the grip as it is explains nothing.
+    changing = abs(grip.slope) - tuning.likely * grip.standard_error
+    is_adjusting = tick.adjusting_for > 0 and changing > tuning.softest * motion.grip
     changed = apart(motion.load, motion.rest_load)
     update_trend(motion.loading, apart(tick.survey.net, motion.rest_load), tick.dt)
     is_rising = sure_rise(motion.loading, tuning.likely) > tuning.softest * motion.grip
     motion.is_own = is_adjusting and not is_rising
-    tracks.has_tightened |= is_adjusting and motion.grip > (1 + tuning.regrip) * motion.rest_grip
+    tracks.has_tightened |= (
+        tick.adjusting_for > 0 and motion.grip > (1 + tuning.regrip) * motion.rest_grip
+    )
 
     was, is_new = tracks.moved, not tracks.count
     has_warned = motion.share > 1 - tick.settings.reserve
@@ -97,12 +102,12 @@ def follow_points(
     shrink_tracks(tracks, kept * _not_own(motion, was, tracks.moved))
     # No finger gives by as much as the grasp is wide.
     is_far = tracks.shifted > max(tracks.rest_radius, 3 * max_travel)
-    motion.is_carried |= is_far and not (tick.given.hand or tick.given.object_frame)
+    motion.is_carried |= is_far and tick.given.may_be_carried
     motion.by_points = tuning.furthest_point * tracks.moved
     if motion.is_carried:
         motion.by_points = rearranged = max(tracks.radius - tracks.rest_radius, 0.0)
 
-    surely = changed - tuning.sure * noise * math.sqrt(weight / (2 - weight))
+    surely = changed - tuning.sure * grip.noise * math.sqrt(weight / (2 - weight))
     motion.by_load = min(max(surely / (tuning.softest * motion.grip) - 1, 0.0), 1.0)
     if _is_at_rest(motion, tick, changed, has_warned) or is_new:
         start_tracks(tracks, points, pose)
@@ -124,7 +129,13 @@ def _is_at_rest(motion: Displacement, tick: Tick, changed: float, has_warned: bo
     tuning = tick.tuning
     is_new = motion.is_placed != tick.given.hand or not tick.period
     sudden = max(motion.by_points, motion.by_joints) / tick.settings.max_travel - motion.lasting
-    is_idle = sudden > tuning.idle and changed < tuning.softest * motion.grip * sudden
+    # Where an arm may move the points, only a change in the load tells of a slide.
+    load = (
+        changed
+        if tick.given.may_be_carried
+        else max(changed, math.sqrt(dot6(motion.load, motion.load)))
+    )
+    is_idle = sudden > tuning.idle and load < tuning.softest * motion.grip * sudden
     squeezed = abs(motion.grip - motion.rest_grip) - tuning.regrip * motion.grip
     is_squeezed = squeezed > tuning.wedging * changed and not motion.tracks.has_tightened
     was_away = motion.back_in > 0
