@@ -163,3 +163,11 @@ def test_each_invariant_fails_when_its_subject_is_broken(
     with pytest.raises(Violation) as caught:
         play(setup, steps)
     assert caught.value.invariant == invariant
+
+
+def test_a_spike_in_a_squeeze_by_current_is_not_taken_for_a_grip_that_then_collapses():
+    episode = Episode(Setup("current", "controller", 50, 0.06, None))
+    episode.request("grasp")
+    episode.run(2.2165)
+    episode.fault("spike 3", 0.2)
+    assert episode.wait() == "held"

@@ -97,12 +97,14 @@ class Touch:
         moved = flexion - self._flexion
         self._flexion = flexion
         self._check(efforts, moved)
-        if self._spikes.is_spike(efforts.max(), time - self._time) and self._peaks.any():
+        # A motor that starts leaps too, so before a hold such a reading is used, but not remembered.
+        is_spike = self._spikes.is_spike(efforts.max(), time - self._time)
+        if is_spike and self._peaks.any():
             raise GraspCertError(
                 "a current has leapt, and the next readings will tell if that is real"
             )
         tensions = tendons.tension(efforts, flexion)
-        blend = -math.expm1(-max(time - self._time, 0.0) / SMOOTHING)
+        blend = 0.0 if is_spike else -math.expm1(-max(time - self._time, 0.0) / SMOOTHING)
         self._smoothed = self._smoothed + blend * (tensions - self._smoothed)
         self._time = time
         self._note_beginnings(tensions, moved, time)
