@@ -62,7 +62,7 @@ LARGEST_SCALE = 3.0  # times the present grip; one wild load factor cannot ask f
 PUSHING = 0.001  # m further in than another finger, at which one is only pushing the object along
 MOST_RISE = 1.2  # times the load, by which it is expected to grow in that time; a step soon ends
 UNPROVED = 1.4  # load factor above which a proof of friction is only late
-RELAX_BELOW = 0.97  # share of the target load factor; the gap keeps the grip from hunting
+RELAX_BELOW = 0.99  # share of the target load factor that the highest recent one must be under
 RELAX_DELAY = 0.4  # s for which a load is remembered; with the latency, that spans a 2 Hz swing
 
 # Finding the friction

@@ -58,7 +58,7 @@ class GateSettings(Settings):
     least_force: float = number(1.0, "N", 0.01, 1e3, "No goal loosens a holding finger below this")
     target_load: float = number(0.6, "", 0.05, 0.95, "Load factor above which the grip tightens")
     target_proved_load: float = number(
-        0.87,
+        0.88,
         "",
         0.05,
         0.95,

@@ -11,7 +11,7 @@ CLOSING_SPEED = 0.01  # m/s
 
 
 class PlainGrip:
-    """Closes until it touches, and then servos the mean normal force to the one that it wants."""
+    """Closes until it touches, and then servos the lightest pad's force to the one that it wants."""
 
     def __init__(self, names: tuple[str, ...], least: float, most: float, period: float) -> None:
         """It wants shear ÷ SHEAR_RATIO, kept between `least` and `most` (N)."""
@@ -26,7 +26,7 @@ class PlainGrip:
         pressing = (contacts.forces * contacts.normals).sum(axis=1)
         shear = np.linalg.norm(contacts.forces - pressing[:, None] * contacts.normals, axis=1)
         wanted = np.clip(shear.mean() / SHEAR_RATIO, *self._range)
-        lacking = wanted - pressing.mean()
+        lacking = wanted - pressing.min()
         self.is_gripping |= lacking < 0.1 * wanted
         step = 0.5 * lacking / SERVO_STIFFNESS
         self._command += step if pressing.mean() > 0.2 else CLOSING_SPEED * self._period

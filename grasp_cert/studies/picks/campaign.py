@@ -13,7 +13,7 @@ from grasp_cert.studies.picks.rig import Sensing
 from grasp_cert.studies.workers import on_every_core
 
 HELD, UNNOTICED = 0.005, 0.002  # m of sliding
-SIDE_SHARE = 0.2  # picks in each other row, for each one in the two main rows
+SIDE_SHARE = 0.1  # picks in each other row, for each one in the two main rows
 OFFSET = 0.3  # N
 MAIN = "two jaws"
 BOTH = ("proved", "stated")
