@@ -3,6 +3,7 @@ version: 1
 scene: fingertip
 contacts: fsr
 limits: {stall_force: 1.7, sustained_effort: 0.7}
+certificate: {crush_force: 1.5}
 servos:
   thumb: {channel: 0, direction: -1, open_pulse: 2100, closed_pulse: 900}
   index: {channel: 1, direction: 1, open_pulse: 850, closed_pulse: 2050}

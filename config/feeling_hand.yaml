@@ -3,7 +3,7 @@
 version: 1
 scene: cylinder
 contacts: current
-certificate: {assumed_load: 0.6}  # N, weight included: a 60 g egg at rest
+certificate: {assumed_load: 0.6, crush_force: 10}  # N; the load is a 60 g egg at rest
 servos:
   thumb: {channel: 0, shunt_pin: 0, direction: -1, open_pulse: 2290, closed_pulse: 610}
   index: {channel: 1, shunt_pin: 1, direction: 1, open_pulse: 620, closed_pulse: 2300}

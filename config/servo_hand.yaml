@@ -4,6 +4,7 @@ version: 1
 scene: cylinder
 contacts: twin
 board: {type: arduino, port: auto}
+certificate: {crush_force: 10}  # N
 servos:
   thumb: {channel: 0}
   index: {channel: 1}

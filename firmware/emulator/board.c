@@ -1,4 +1,4 @@
-// An Arduino Uno under simavr, as a library for grasp_cert/hardware/emulator.py.
+// An Arduino Uno under simavr, as a library for grasp_cert/hardware/drivers/emulator.py.
 
 #include <stdlib.h>
 #include <string.h>
@@ -150,4 +150,8 @@ const Pulse *board_take_pulses(Board *board, int *size) {
 
 void board_set_analog(Board *board, int pin, int millivolts) {
   avr_raise_irq(avr_io_getirq(board->avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0 + pin), millivolts);
+}
+
+void board_set_supply(Board *board, int millivolts) {
+  board->avr->vcc = board->avr->avcc = board->avr->aref = millivolts;
 }

@@ -10,8 +10,10 @@ const uint8_t PROTOCOL_VERSION = 1;
 const uint32_t BAUD = 250000;  // exact at 16 MHz, unlike 115200
 const uint8_t SENSORS = 6;
 const uint8_t STATUS_PERIOD_MS = 10;
+const uint8_t BANDGAP_INPUT = 14;  // the chip's own 1.1 V
+const uint8_t BANDGAP_READINGS = 8;  // that are summed, after as many in which it settles
 
-enum Kind : uint8_t { HELLO = 0x01, ARM, PULSES, DISARM, INFO = 0x81, STATUS };
+enum Kind : uint8_t { HELLO = 0x01, ARM, PULSES, DISARM, MEASURE, INFO = 0x81, STATUS, BANDGAP };
 
 struct __attribute__((packed)) Arm {
   uint8_t version;
@@ -28,6 +30,7 @@ struct __attribute__((packed)) Status {
 
 FrameReader reader;
 Status status;
+uint8_t bandgap_readings_left = 0;
 
 // False if the message is not one of ours.
 bool obey(uint8_t kind, const uint8_t *body, uint8_t size) {
@@ -40,6 +43,8 @@ bool obey(uint8_t kind, const uint8_t *body, uint8_t size) {
     set_pulses(reinterpret_cast<const uint16_t *>(body));
   } else if (kind == DISARM && size == 0) {
     disarm_pulses();
+  } else if (kind == MEASURE && size == 0) {
+    if (!bandgap_readings_left) bandgap_readings_left = 2 * BANDGAP_READINGS;
   } else {
     return false;
   }
@@ -57,13 +62,25 @@ void receive() {
   }
 }
 
+void add_bandgap_reading(uint16_t counts) {
+  static uint16_t sum = 0;
+  if (--bandgap_readings_left < BANDGAP_READINGS) sum += counts;
+  if (bandgap_readings_left) return;
+  send_frame(BANDGAP, &sum, sizeof sum);
+  sum = 0;
+}
+
 // One conversion at a time and never waiting, unlike analogRead().
 void sample() {
-  static uint8_t pin = 0;
+  static uint8_t input = 0;
   if (bit_is_set(ADCSRA, ADSC)) return;
-  status.analog[pin] = ADC;
-  pin = (pin + 1) % SENSORS;
-  ADMUX = _BV(REFS0) | pin;
+  if (input == BANDGAP_INPUT) {
+    add_bandgap_reading(ADC);
+  } else {
+    status.analog[input] = ADC;
+  }
+  input = bandgap_readings_left ? BANDGAP_INPUT : (input + 1) % SENSORS;
+  ADMUX = _BV(REFS0) | input;
   ADCSRA |= _BV(ADSC);
 }
 

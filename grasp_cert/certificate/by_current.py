@@ -55,6 +55,7 @@ class ByCurrent:
         self._hand = config.load_scene().hand()
         self._sensors = config.sensors
         self._tendons = Tendons(config, self._hand)
+        self._unseen = UNSEEN + (Unobserved.STRENGTH,) * bool(config.unscaled)
         self.restart()
 
     def configure(self, settings: CertificateSettings) -> None:
@@ -105,8 +106,12 @@ class ByCurrent:
         settings = self._settings
         tendons = self._tendons
         is_pulling = feel.remembered > tendons.touch
-        most = (1 + settings.tension_error) * (feel.remembered + tendons.hidden) * is_pulling
-        least = (1 - settings.tension_error) * feel.smoothed[feel.vouched_for].sum()
+        most = tendons.most_scale * (feel.remembered + tendons.hidden) * is_pulling
+        most *= 1 + settings.tension_error
+        least = (
+            (tendons.least_scale * (feel.smoothed - tendons.stuck))[feel.vouched_for].clip(0).sum()
+        )
+        least *= 1 - settings.tension_error
         # Current shows no shear, so nothing can prove more than `least_mu`.
         is_stated = settings.friction == "stated"
         mu = settings.mu * (1 - settings.mu_uncertainty) if is_stated else settings.least_mu
@@ -123,6 +128,7 @@ class ByCurrent:
             stored_energy=float(most @ np.maximum(feel.pressed, stretch)) / 2,
             tendon_energy=float(most @ stretch) / 2,
             contacts=int(feel.on_object.sum()),
+            margin=float(capacity - load) if feel.on_object.any() else 0.0,
             load=load,
             load_factor=float(min(load / max(capacity, 1e-12), LARGEST_FACTOR)),
             load_rate=0.0,
@@ -135,7 +141,7 @@ class ByCurrent:
             energy_budget=settings.energy_budget,
             finger_forces=tuple(forces.tolist()),
             finger_advances=(0.0,) * len(forces),
-            unobserved=UNSEEN,
+            unobserved=self._unseen,
             points=len(most),
             tensions=tuple(feel.tensions.tolist()),
         )

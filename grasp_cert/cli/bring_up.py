@@ -1,20 +1,25 @@
 """`grasp-cert flash` and `grasp-cert doctor`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from grasp_cert.cli.output import say
 from grasp_cert.core.errors import GraspCertError
 
+if TYPE_CHECKING:
+    from grasp_cert.files.hand_file import HandConfig
+    from grasp_cert.hardware.bench import Bench
+
 Port = Annotated[str, typer.Option(help="Serial port, if it cannot be found by itself.")]
 Config = Annotated[
     str, typer.Option(metavar="FILE", help="Hand file; by default the one that `calibrate` wrote.")
 ]
 Emulate = Annotated[
-    bool, typer.Option("--emulate", help="Run the firmware under simavr against a simulated hand.")
+    bool, typer.Option("--emulate", help="Use emulated servos and a simulated hand.")
 ]
-FAULTS = "dead:NAME, swapped:NAME,NAME, open-shunt:NAME or no-supply"
+FAULTS = "dead:NAME, swapped:NAME,NAME, open-shunt:NAME, no-supply or poor-bus"
+Fault = Annotated[str, typer.Option(help=f"With --emulate: {FAULTS}.")]
 
 
 def flash(config: Config = "", port: Port = "") -> None:
@@ -33,24 +38,14 @@ def doctor(
     config: Config = "",
     port: Port = "",
     emulate: Emulate = False,
-    fault: Annotated[str, typer.Option(help=f"With --emulate: {FAULTS}.")] = "",
+    fault: Fault = "",
 ) -> None:
     """Test an empty hand's port, firmware, supply, servos and sensors. A fault exits with 1."""
     from grasp_cert.files.hand_file import load_config, locate
-    from grasp_cert.hardware.bench import Bench
     from grasp_cert.hardware.doctor import Result, examine
-    from grasp_cert.hardware.drivers.choice import pulse_board
 
     hand = load_config(locate(config, emulate))
-    if emulate:
-        from grasp_cert.sim.circuit import build_with
-        from grasp_cert.sim.emulated_bench import emulated_bench
-
-        bench = emulated_bench(hand, build_with(fault, list(hand.servos)))
-    elif fault:
-        raise GraspCertError("--fault needs --emulate")
-    else:
-        bench = Bench(pulse_board(hand, port))
+    bench = bench_for(hand, port, emulate, fault)
     faults = 0
     try:
         for finding in examine(bench, hand):
@@ -59,3 +54,17 @@ def doctor(
     finally:
         bench.board.close()
     raise typer.Exit(int(faults > 0))
+
+
+def bench_for(hand: "HandConfig", port: str, emulate: bool, fault: str) -> "Bench":
+    if emulate:
+        from grasp_cert.sim.circuit import build_with
+        from grasp_cert.sim.emulated_bench import emulated_bench
+
+        return emulated_bench(hand, build_with(fault, list(hand.servos)))
+    if fault:
+        raise GraspCertError("--fault needs --emulate")
+    from grasp_cert.hardware.bench import Bench
+    from grasp_cert.hardware.drivers.choice import pulse_board
+
+    return Bench(pulse_board(hand, port))

@@ -33,7 +33,7 @@ Thing = Annotated[
     typer.Option(
         "--object",
         metavar="NAME",
-        help="With --emulate: none, egg, cup, can, random-SEED, or scene for the scene's own.",
+        help="With --emulate: none, egg, cup, can, random-SEED, small-SEED, or scene for the scene's own.",
     ),
 ]
 Network = Annotated[bool, typer.Option("--network", help="Let other machines discover the nodes.")]

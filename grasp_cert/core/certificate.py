@@ -63,6 +63,7 @@ class Unobserved(Word):
     CONTACTS = "contacts"
     TRANSMISSION = "transmission"
     OBJECT = "object"
+    STRENGTH = "strength"
 
 
 ASSUMPTIONS = {
@@ -72,6 +73,7 @@ ASSUMPTIONS = {
     Unobserved.TREND: "the load is not rising (the readings have no times, or are far apart)",
     Unobserved.CONTACTS: "the fingers wrap the object (where they touch it is not sensed)",
     Unobserved.TRANSMISSION: "the servos' and tendons' own friction is within tension_error",
+    Unobserved.STRENGTH: "the servos' strength is in the usual range (no weight has calibrated it, so the bounds are wider)",
     Unobserved.OBJECT: "the real object is the simulated one (nothing senses it)",
 }
 

@@ -1,26 +1,22 @@
 """The hand file: which board, which servos and sensors, and their calibration."""
 
-import io
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator, Mapping
-from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field, model_validator
-from ruamel.yaml import YAML
 
 from grasp_cert.core.board import CHANNELS
-from grasp_cert.core.errors import GraspCertError, require, unknown_name
+from grasp_cert.core.errors import GraspCertError, doubt, require, unknown_name
 from grasp_cert.core.resources import expanded, share
 from grasp_cert.files.doubts import IN_METRES, Likely, likely_settings, remark_on
+from grasp_cert.files.rewriting import changed, replace_file
 from grasp_cert.files.scene import Scene, load_scene, scene_names
 from grasp_cert.files.schema import Number, Section, SettingValues, validate
 from grasp_cert.files.sensor_entry import ForceSensor
 from grasp_cert.files.servo_entry import Servo
-from grasp_cert.files.text import read_mapping, with_lower_keys
+from grasp_cert.files.text import read_mapping, read_text, with_lower_keys
 
 AUTO_PORT = "auto"  # stands for the only USB serial port
 CHANNEL_COUNTS = {"arduino": CHANNELS, "pca9685": 16}
@@ -37,6 +33,8 @@ class Board(Section):
     address: int = Field(0x40, ge=0x40, le=0x7F)
     oscillator: Number = Field(25e6, ge=20e6, le=30e6)  # Hz
     shunt: Number = Field(0.5, ge=0.05, le=5)  # Ω
+    reference: Number | None = Field(None, ge=3, le=6.5)  # V, as the board read it at calibration
+    shared_ground: Number = Field(0.0, ge=0, le=1)  # Ω that every servo's current passes through
     baud: int | None = Field(None, ge=9600, le=4_000_000)  # of a bus; its maker's by default
 
     @property
@@ -95,9 +93,18 @@ class HandConfig(Section):
     def senses_effort(self) -> bool:
         return self.board.is_bus or len(self.shunt_pins) == len(self.servos)
 
+    @property
+    def unscaled(self) -> list[str]:
+        """The servos that have not lifted a known weight."""
+        return [name for name, servo in self.servos.items() if not servo.tension_scale]
+
     def with_servo(self, name: str, **changes: Any) -> "HandConfig":
         servo = Servo.model_validate(self.servos[name].model_dump() | changes)
         return self.model_copy(update={"servos": self.servos | {name: servo}})
+
+    def with_board(self, **changes: Any) -> "HandConfig":
+        board = Board.model_validate(self.board.model_dump() | changes)
+        return self.model_copy(update={"board": board})
 
     def load_scene(self) -> Scene:
         """The hand's scene with this file's settings, checked against the servos and sensors."""
@@ -157,8 +164,18 @@ def locate(config: str, emulate: bool = False) -> Path:
 
 
 def load_config(path: Path) -> HandConfig:
-    config = validate(HandConfig, read_mapping(path), path)
+    config = _read(path)
     remark_on(path, _likely_values(config))
+    if config.scene in scene_names() and "crush_force" not in config.certificate:
+        doubt(
+            f"{path} sets no crush_force under `certificate`, so that of the scene "
+            f"{config.scene!r} holds; if you set one, the file may have been cut short"
+        )
+    return config
+
+
+def _read(path: Path) -> HandConfig:
+    config = validate(HandConfig, read_mapping(path), path)
     if config.scene not in scene_names() and Path(config.scene).suffix:
         return config.model_copy(
             update={"scene": str(path.absolute().parent / expanded(config.scene))}
@@ -210,7 +227,8 @@ def _likely_values(config: HandConfig) -> Iterator[Likely]:
     yield from likely_settings("certificate", config.certificate)
     yield from likely_settings("gate", config.gate)
     for name, servo in config.servos.items():
-        yield Likely(f"servos.{name}.horn_radius", servo.horn_radius, 0.05, IN_METRES)
+        if servo.linkage == "tendon":
+            yield Likely(f"servos.{name}.horn_radius", servo.horn_radius, 0.05, IN_METRES)
         yield Likely(f"servos.{name}.torque", servo.torque, 1.5, "it is in N m; 1.8 kg cm is 0.18")
     for name, sensor in config.sensors.items():
         for _, force in sensor.curve[-1:]:
@@ -218,32 +236,12 @@ def _likely_values(config: HandConfig) -> Iterator[Likely]:
 
 
 def save_config(config: HandConfig, path: Path) -> Path | None:
-    """Replace the file in one step. Returns where the previous one was kept."""
-    text = _as_yaml(config)
-    path = path.resolve()
-    backup = None
+    """Write the hand file, keeping its comments. Returns where the previous one was kept."""
+    new = config.model_dump(mode="json", exclude_none=True)
+    # With the servos last, a file that is cut short is refused before it loses a limit.
+    new["servos"] = new.pop("servos")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists():
-            backup = next(name for n in count(1) if not (name := Path(f"{path}.{n}.bak")).exists())
-            shutil.copy2(path, backup)
-        with tempfile.NamedTemporaryFile(
-            "w", dir=path.parent, delete=False, encoding="utf-8"
-        ) as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(file.name, path)
-    except OSError as error:
-        raise GraspCertError(
-            f"cannot write {path}: {error.strerror}. It would have held:\n{text}"
-        ) from None
-    return backup
-
-
-def _as_yaml(config: HandConfig) -> str:
-    yaml = YAML(typ="safe", pure=True)
-    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    text = io.StringIO()
-    yaml.dump(config.model_dump(mode="json", exclude_none=True), text)
-    return text.getvalue()
+        text, old = read_text(path), _read(path).model_dump(mode="json", exclude_none=True)
+    except GraspCertError:  # there is no hand file there yet
+        text, old = "", {}
+    return replace_file(path, changed(text, old, new))

@@ -12,10 +12,12 @@ from grasp_cert.files.schema import Number, Pin, Section
 NEUTRAL = 1500  # µs
 UNCALIBRATED_TRAVEL = 100  # µs, about 10°
 LAST_BUS_ID = 252
+MIDDLE = 2048  # steps of a bus servo, at the neutral pulse
+STEPS_PER_DEGREE = 4096 / 360
 
 
 class Baseline(Section):
-    """The effort that a servo needs while the empty hand closes, as a share of its stall current."""
+    """The effort that a servo needs while the empty hand closes, as a share of stall."""
 
     curve: list[tuple[Number, Number]] = Field(min_length=2)  # (m of tendon wound, effort)
     fist: Number = Field(gt=0, le=1)  # m wound when its finger meets the rest of the hand
@@ -36,12 +38,17 @@ class Servo(Section):
 
     channel: int = Field(ge=0, le=LAST_BUS_ID)  # on a bus, its ID
     direction: Literal[1, -1] = 1  # 1 if a longer pulse closes the finger
+    linkage: Literal["tendon", "jaw"] = "tendon"  # a jaw sits on the horn, and has no slack
     open_pulse: int | None = Field(None, ge=SHORTEST_PULSE, le=LONGEST_PULSE)
     closed_pulse: int | None = Field(None, ge=SHORTEST_PULSE, le=LONGEST_PULSE)
     horn_radius: Number = Field(0.0135, ge=0.001, le=0.1)  # m
     pulse_per_degree: Number = Field(1900 / 180, ge=1, le=50)  # µs
     torque: Number = Field(0.18, ge=0.01, le=5)  # N m at stall; a bus servo is limited to this
     stall_current: Number = Field(0.7, ge=0.05, le=10)  # A
+    stall_measured: bool = False  # whether calibration has measured that current
+    tension_scale: Number | None = Field(None, ge=0.1, le=10)  # true over rated, by a known weight
+    effort_per_speed: Number = Field(0.0, ge=-5, le=5)  # s/rad, beyond a bus servo's data sheet
+    homing_offset: int | None = None  # steps, as a bus servo had it at calibration
     shunt_pin: Pin | None = Field(None, ge=0, lt=ANALOG_PINS)
     baseline: Baseline | None = None
 
@@ -75,7 +82,7 @@ class Servo(Section):
 
     @property
     def stall_tension(self) -> float:
-        return self.torque / self.horn_radius
+        return (self.tension_scale or 1.0) * self.torque / self.horn_radius
 
     @property
     def pulse_per_metre(self) -> float:
@@ -87,3 +94,10 @@ class Servo(Section):
 
     def wound(self, pulse: float) -> float:
         return (pulse - self.ends[0]) / self.pulse_per_metre
+
+    def steps_at(self, pulse: float) -> int:
+        """The position of a bus servo that stands for this width."""
+        return round(MIDDLE + (pulse - NEUTRAL) / self.pulse_per_degree * STEPS_PER_DEGREE)
+
+    def width_at(self, steps: float) -> float:
+        return NEUTRAL + (steps - MIDDLE) / STEPS_PER_DEGREE * self.pulse_per_degree

@@ -2,15 +2,34 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from typing import Protocol
 
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.hardware.drivers.driver import Report
+from grasp_cert.hardware.drivers.driver import Report, Setup
 from grasp_cert.hardware.drivers.pulsed import PulseBoard
 
 TICK = 0.01  # s
 CONNECT_TIME = 8.0  # s
 GLIDE_SPEED = 1000.0  # µs/s
 SG90_TRAVEL = (500, 2400)  # µs
+
+
+class Assistant(Protocol):
+    """Does to the hand what calibration cannot do itself."""
+
+    def hold_fingers(self, is_held: bool) -> None:
+        """Hold them straight, or let them go."""
+
+    def hang(self, name: str, weight: float) -> None:
+        """Hang this weight (N) on the servo's horn. Zero takes it off."""
+
+
+class Nobody:
+    def hold_fingers(self, is_held: bool) -> None:
+        raise GraspCertError("this step needs someone to hold the fingers")
+
+    def hang(self, name: str, weight: float) -> None:
+        raise GraspCertError("this step needs someone to hang the weight")
 
 
 class Bench:
@@ -21,19 +40,28 @@ class Bench:
         board: PulseBoard,
         clock: Callable[[], float] = time.monotonic,
         sleep: Callable[[float], None] = time.sleep,
+        assistant: Assistant | None = None,
     ) -> None:
         self.board = board
         self.clock = clock
+        self.assistant = assistant or Nobody()
+        self.setups: Mapping[int, Setup] = {}  # of bus servos, once connected
         self.widths: dict[int, int] = {}  # µs by channel; 0 or absent is limp
         self._sleep = sleep
 
     def connect(self, show: Callable[[str], None] = lambda problem: None) -> None:
         deadline = self.clock() + CONNECT_TIME
-        while problem := self.board.poll(self.clock()).problem:
+        while (report := self.board.poll(self.clock())).problem:
             if self.clock() > deadline:
-                raise GraspCertError(problem)
-            show(problem)
+                raise GraspCertError(report.problem)
+            show(report.problem)
             self._sleep(TICK)
+        self.setups = report.setups
+
+    def reach(self, channel: int) -> tuple[int, int]:
+        """The shortest and the longest width that this servo can be sent to."""
+        least, most = self.setups[channel].reach if channel in self.setups else SG90_TRAVEL
+        return max(round(least), SG90_TRAVEL[0]), min(round(most), SG90_TRAVEL[1])
 
     def arm(self, travel: Mapping[int, tuple[int, int]]) -> None:
         self.widths = {}

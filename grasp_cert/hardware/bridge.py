@@ -36,6 +36,7 @@ class Bridge:
         self._measures_effort = False
         self._armed = False
         self._problem = "not connected yet"
+        self._notes: tuple[str, ...] = ()
         self._lost = ""  # why the last arming ended
         self._closing = np.sign(hand.travel)
         ranges = [driver.ranges[name] for name in hand.actuator_names]
@@ -67,6 +68,7 @@ class Bridge:
         notes = [
             "armed" if self.ready else "starting the servos one by one",
             self._problem,
+            *self._notes,
             "stopped" if self.stopped else "",
             f"backed off after a stall: {', '.join(stalled)}" if stalled else "",
             f"kept to a narrow range until `grasp-cert calibrate`: {', '.join(raw)}" if raw else "",
@@ -75,7 +77,7 @@ class Bridge:
 
     def level(self) -> Level:
         """How serious the `condition` is."""
-        if self._problem or self._lost:
+        if self._problem or self._lost or self._notes:
             return Level.ERROR
         return Level.OK if self.condition() == "armed" else Level.WARN
 
@@ -114,7 +116,7 @@ class Bridge:
         dt = min(now - self._stepped_at, LONGEST_STEP)
         self._stepped_at = now
         report = self.driver.poll(now)
-        self._problem = report.problem
+        self._problem, self._notes = report.problem, report.notes
         if report.lost:
             self.ready = False
             self._armed = False

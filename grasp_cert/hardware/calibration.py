@@ -10,10 +10,11 @@ from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.hand_file import HandConfig
 from grasp_cert.files.sensor_entry import ForceSensor
 from grasp_cert.files.servo_entry import NEUTRAL
-from grasp_cert.hardware.bench import SG90_TRAVEL, Bench
+from grasp_cert.hardware.bench import SG90_TRAVEL, Bench, Nobody
 from grasp_cert.hardware.empty_closing import learn_baselines
 from grasp_cert.hardware.end_stops import EndStopFinder
 from grasp_cert.hardware.probe import with_shunts_found
+from grasp_cert.hardware.strength import weigh
 
 JOG = {"a": -10, "d": 10, "A": -50, "D": 50}  # µs
 ENTER = "\n"
@@ -45,6 +46,28 @@ class Calibration:
         self.config = config
         self._bench = bench
         self._operator = operator
+        if isinstance(bench.assistant, Nobody):
+            bench.assistant = self
+
+    def hold_fingers(self, is_held: bool) -> None:
+        self._ask(
+            "Hold all the fingers straight and press Enter. Each will pull hard for a second"
+            if is_held
+            else "Let go of the fingers, and press Enter"
+        )
+
+    def hang(self, name: str, weight: float) -> None:
+        self._ask(
+            f"Hang {weight / GRAVITY:.0f} g on {name}'s horn, so that closing lifts it, and press Enter"
+            if weight
+            else "Take the weight off, and press Enter"
+        )
+
+    def weigh(self, names: list[str], grams: float) -> None:
+        for name in names:
+            self.config = weigh(self._bench, self.config, name, grams * GRAVITY)
+            scale = self.config.servos[name].tension_scale
+            self._operator.say(f"{name} pulls {scale:.2f} times as hard as its rating says.")
 
     def look_for_shunts(self) -> None:
         self._operator.say("Shaking each servo, to see whether a pin shows its current.")
@@ -56,9 +79,10 @@ class Calibration:
             for name in names:
                 self.servo(name)
             return
-        if ask:
-            channels = [self.config.servos[name].channel for name in names]
-            self._bench.arm(dict.fromkeys(channels, SG90_TRAVEL))
+        tendons = [name for name in names if self.config.servos[name].linkage == "tendon"]
+        if ask and tendons:
+            channels = [self.config.servos[name].channel for name in tendons]
+            self._bench.arm({channel: self._bench.reach(channel) for channel in channels})
             self._bench.start(dict.fromkeys(channels, NEUTRAL), self.config.limits.stagger)
             self._ask("Fit each horn with its finger half curled, empty the hand, and press Enter")
         self._operator.say("Feeling for the end stops.")

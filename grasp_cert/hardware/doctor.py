@@ -8,13 +8,15 @@ from grasp_cert.core.board import FULL_SCALE
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.words import Word
 from grasp_cert.files.hand_file import HandConfig
-from grasp_cert.files.servo_entry import UNCALIBRATED_TRAVEL
+from grasp_cert.files.servo_entry import UNCALIBRATED_TRAVEL, Servo
 from grasp_cert.hardware.bench import Bench
-from grasp_cert.hardware.drivers.efforts import EffortMeter
+from grasp_cert.hardware.drivers.bus import conflict
 from grasp_cert.hardware.probe import REST, answering_pins, mean_counts, shake
 
 FLOATING = 0.2 * FULL_SCALE  # counts at rest; an idle servo puts about one across its shunt
-LEAST_EFFORT = 0.01  # of a shaken bus servo
+TURNED = 0.3 * UNCALIBRATED_TRAVEL  # µs by which a sound bus servo follows a nudge, at least
+TRAVEL_TIME = 1.0  # s for a bus servo to arrive from anywhere
+FULL_TURN = 4096  # steps
 NO_SUPPLY = "no servo draws any current; switch the servo supply on, and check the common ground"
 DEAD = "it draws no current: the servo is dead or unplugged, or its signal lead is off"
 
@@ -42,6 +44,10 @@ def examine(bench: Bench, config: HandConfig) -> Iterator[Finding]:
     yield Finding("port", Result.OK, "the board answers")
     if config.board.type == "arduino":
         yield Finding("firmware", Result.OK, "it speaks this release's protocol")
+    in_eeprom = list(_leftovers(bench, config))
+    yield from in_eeprom
+    if any(finding.result is Result.FAULT for finding in in_eeprom):
+        return
     try:
         bench.arm({servo.channel: servo.travel for servo in config.servos.values()})
         if config.board.type == "arduino":
@@ -94,17 +100,39 @@ def _shunted_servos(bench: Bench, config: HandConfig, idle: Floats) -> Iterator[
     yield _supply(bench, config, is_sensed=is_powered)
 
 
-def _servos_without_shunts(bench: Bench, config: HandConfig) -> Iterator[Finding]:
-    meter = EffortMeter(config)
+def _leftovers(bench: Bench, config: HandConfig) -> Iterator[Finding]:
     for name, servo in config.servos.items():
-        efforts = [meter.read(report).get(name, 0.0) for report in shake(bench, servo)]
+        if not (setup := bench.setups.get(servo.channel)):
+            continue
+        if cause := conflict(servo, setup, servo.travel):
+            yield Finding(f"{name} EEPROM", Result.FAULT, cause)
+        least, most = (servo.steps_at(width) for width in setup.reach)
+        limits = [f"position limits of {least} to {most}"] * (most - least < FULL_TURN - 1)
+        if found := [*limits, *setup.leftovers]:
+            yield Finding(f"{name} EEPROM", Result.OK, f"it holds {'; '.join(found)}")
+
+
+def _servos_without_shunts(bench: Bench, config: HandConfig) -> Iterator[Finding]:
+    for name, servo in config.servos.items():
         if not config.board.is_bus:
+            shake(bench, servo)
             yield _unsensed(name)
-        elif max(efforts) < LEAST_EFFORT:
-            yield Finding(name, Result.FAULT, "it answers, but its motor draws no current")
+        elif _follows(bench, servo):
+            yield Finding(name, Result.OK, f"servo {servo.channel} answers and turns")
         else:
-            yield Finding(name, Result.OK, f"servo {servo.channel} answers and draws current")
+            yield Finding(
+                name, Result.FAULT, "it answers, but does not turn: it is dead or blocked"
+            )
     yield _supply(bench, config, is_sensed=config.board.is_bus)
+
+
+def _follows(bench: Bench, servo: Servo) -> bool:
+    places = []
+    for turn in (0, UNCALIBRATED_TRAVEL):
+        bench.widths = {servo.channel: servo.ends[0] + servo.direction * turn}
+        reports = bench.wait(TRAVEL_TIME)
+        places.append([report.widths[servo.channel] for report in reports if report.widths][-1])
+    return (places[1] - places[0]) * servo.direction > TURNED
 
 
 def _unsensed(name: str) -> Finding:
@@ -135,5 +163,8 @@ def _calibration(config: HandConfig) -> Finding:
     ]
     if raw:
         detail = f"none yet for {', '.join(raw)}; run `grasp-cert calibrate`"
+        return Finding("calibration", Result.UNTESTED, detail)
+    if needs_baseline and (unknown := config.unscaled):
+        detail = f"the strength of {', '.join(unknown)} is assumed, which widens the bounds; run `grasp-cert calibrate --weight GRAMS`"
         return Finding("calibration", Result.UNTESTED, detail)
     return Finding("calibration", Result.OK, "every servo has one")

@@ -8,13 +8,14 @@ from grasp_cert.files.hand_file import HandConfig
 from grasp_cert.files.servo_entry import Baseline
 from grasp_cert.hardware.bench import Bench
 from grasp_cert.hardware.drivers.efforts import EffortMeter
+from grasp_cert.hardware.strength import measure_back_emf
 
 SETTLE_TIME = 0.5  # s
 POINTS = 30  # over the whole travel
 SLACK_PART = 0.15  # share of the closing in which the tendon may still be slack
 CLEAR_RISE = 0.07  # of effort
 EARLIEST_FIST = 0.09  # flexion by which one finger, such as a thumb, may be met before the rest
-LEAST_EFFORT = 0.02  # that any servo needs to pull a finger
+LEAST_EFFORT = 0.02  # that a sound shunt shows while its servo pulls a finger
 
 
 def learn_baselines(bench: Bench, config: HandConfig) -> HandConfig:
@@ -23,6 +24,11 @@ def learn_baselines(bench: Bench, config: HandConfig) -> HandConfig:
     hand = scene.hand()
     close_speed = scene.gate_settings().close_speed
     lengths = hand.by_name(np.abs(hand.travel))
+    for name, servo in config.servos.items():
+        if setup := bench.setups.get(servo.channel):
+            config = config.with_servo(name, homing_offset=setup.homing_offset)
+    if config.board.is_bus:
+        config = measure_back_emf(bench, config)
     servos = config.servos
     opened = {servo.channel: servo.ends[0] for servo in servos.values()}
     bench.arm({servo.channel: servo.travel for servo in servos.values()})
@@ -34,30 +40,31 @@ def learn_baselines(bench: Bench, config: HandConfig) -> HandConfig:
     began = bench.clock()
     while closing:
         elapsed = bench.clock() - began
-        for name, effort in meter.read(bench.tick()).items():
-            servo = servos[name]
-            if name in closing:
-                speed = close_speed * lengths[name]
-                samples[name].append((speed * (elapsed - config.latency), effort))
-                is_at_end = speed * elapsed >= min(servo.wound(servo.ends[1]), lengths[name])
-                if is_at_end or effort > config.limits.sustained_effort:
-                    closing.remove(name)
-                else:
-                    bench.widths[servo.channel] = servo.pulse(speed * elapsed)
+        efforts = meter.read(bench.tick())
+        for name in sorted(closing):
+            servo, speed = servos[name], close_speed * lengths[name]
+            if efforts:
+                samples[name].append((speed * (elapsed - config.latency), efforts[name]))
+            is_at_end = speed * elapsed >= min(servo.wound(servo.ends[1]), lengths[name])
+            if is_at_end or efforts.get(name, 0.0) > config.limits.sustained_effort:
+                closing.remove(name)
+            else:
+                bench.widths[servo.channel] = servo.pulse(speed * elapsed)
     bench.glide(opened)
     rows = {name: np.array(points) for name, points in samples.items()}
-    curves = {name: _curve(name, rows[name], lengths[name] / POINTS) for name in rows}
+    least = 0.0 if config.board.is_bus else LEAST_EFFORT
+    curves = {name: _curve(name, rows[name], lengths[name] / POINTS, least) for name in rows}
     for name, fist in _fists(rows, lengths).items():
         config = config.with_servo(name, baseline=Baseline(curve=curves[name], fist=round(fist, 5)))
     return config
 
 
-def _curve(name: str, samples: Floats, spacing: float) -> list[tuple[float, float]]:
+def _curve(name: str, samples: Floats, spacing: float, least: float) -> list[tuple[float, float]]:
     """From (m wound, effort) samples, averaged over each `spacing` of tendon."""
     samples = samples[samples[:, 0] >= 0]
     bins = (samples[:, 0] // spacing).astype(int)
     curve = np.array([samples[bins == each].mean(axis=0) for each in np.unique(bins)])
-    if len(curve) < POINTS // 4 or np.median(curve[:, 1]) < LEAST_EFFORT:
+    if len(curve) < POINTS // 4 or np.median(curve[:, 1]) < least:
         raise GraspCertError(
             f"{name} was blocked, or drew no current; empty the hand, or run `grasp-cert doctor`"
         )

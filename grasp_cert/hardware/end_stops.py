@@ -1,9 +1,11 @@
-"""Each servo's direction and end stops, found from its current with no key pressed.
+"""Each servo's direction and end stops, found from its effort with no key pressed.
 
 A servo draws more to wind a finger in than to let it out, which gives the direction. Its current
-steps up where the tendon becomes taut, and climbs where the finger can curl no further.
+steps up where the tendon becomes taut, and climbs where the finger can curl no further. A jaw has
+no slack, so it is found by where it shuts, and its direction is the hand file's.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -12,8 +14,9 @@ from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.hand_file import HandConfig
 from grasp_cert.files.servo_entry import NEUTRAL
-from grasp_cert.hardware.bench import SG90_TRAVEL, Bench
+from grasp_cert.hardware.bench import Bench
 from grasp_cert.hardware.drivers.efforts import EffortMeter
+from grasp_cert.hardware.strength import measure_stall_currents
 
 USUAL_TRAVEL = 160.0  # °, which is all that many SG90s have
 SLOW = 300.0  # µs/s
@@ -22,7 +25,8 @@ TRIAL_TURN = 150  # µs to each side of the middle
 REST = 0.3  # s
 CLEAR_DIFFERENCE = 0.03  # of effort
 BLOCKED = 0.85  # share of the sustained effort
-BLOCKED_FOR = 5  # readings, which a motor's start does not outlast
+BLOCKED_FOR = 0.06  # s, which a motor's start does not outlast
+SHORTEST_SWEEP = 100  # µs; a servo that is blocked sooner cannot be calibrated
 FEWEST_READINGS = 5  # on each side of a step
 
 
@@ -36,22 +40,60 @@ class EndStopFinder:
 
     def find(self, names: list[str]) -> None:
         """All open first, so that each then closes with the others out of its way."""
-        servos = self.config.servos
-        self._bench.arm({servo.channel: SG90_TRAVEL for servo in servos.values()})
-        starts = {name: NEUTRAL if name in names else servos[name].ends[0] for name in servos}
-        self._bench.start({servos[name].channel: starts[name] for name in servos}, REST)
-        directions = {name: self._direction(name) for name in names}
-        opened = {name: self._open_end(name, directions[name]) for name in names}
-        for name in names:
-            closed = self._closed_end(name, directions[name], opened[name])
-            self.config = self.config.with_servo(
-                name,
-                direction=directions[name],
-                open_pulse=opened[name],
-                closed_pulse=closed,
-                baseline=None,
+        bench, servos = self._bench, self.config.servos
+        bench.arm({servo.channel: bench.reach(servo.channel) for servo in servos.values()})
+        for name, servo in servos.items():
+            width = NEUTRAL if name in names else servo.ends[0]
+            bench.start({servo.channel: self._within_reach(name, width)}, REST)
+        tendons = [name for name in names if servos[name].linkage == "tendon"]
+        directions = {name: self._direction(name) for name in tendons}
+        opened = {name: self._open_end(name, directions[name]) for name in tendons}
+        # Until its closed end is found, a servo's travel is a guess, which must not be saved.
+        draft = self.config
+        for name in tendons:
+            far_end = bench.reach(servos[name].channel)[:: directions[name]][1]
+            draft = draft.with_servo(
+                name, direction=directions[name], open_pulse=opened[name], closed_pulse=far_end
             )
-            self._say(f"{name}: open at {opened[name]} µs, closed at {closed} µs.")
+        if tendons and not draft.board.is_bus:
+            draft = measure_stall_currents(bench, draft, tendons)
+        for name in names:
+            if name in tendons:
+                ends = opened[name], self._closed_end(name, draft)
+            else:
+                ends = self._ends_of_jaw(name)
+            self._keep(draft, name, *ends)
+
+    def _keep(self, draft: HandConfig, name: str, opened: int, closed: int) -> None:
+        setup = self._bench.setups.get(draft.servos[name].channel)
+        found = draft.servos[name].model_dump() | {
+            "open_pulse": opened,
+            "closed_pulse": closed,
+            "homing_offset": setup and setup.homing_offset,
+            "baseline": None,
+        }
+        self.config = self.config.with_servo(name, **found).with_board(**draft.board.model_dump())
+        stalls = f" It stalls at {found['stall_current']:.2f} A." * found["stall_measured"]
+        self._say(f"{name}: open at {opened} µs, closed at {closed} µs.{stalls}")
+
+    def _ends_of_jaw(self, name: str) -> tuple[int, int]:
+        """The open end is as far from the closed one as the model's."""
+        bench, servo = self._bench, self.config.servos[name]
+        hand = self.config.load_scene().hand()
+        turn = hand.by_name(np.abs(hand.travel))[name] * servo.pulse_per_metre
+        open_end, far_end = bench.reach(servo.channel)[:: servo.direction]
+        self._sweep(name, open_end, QUICK)
+        self._sweep(name, far_end, SLOW)
+        places = [report.widths[servo.channel] for report in bench.wait(REST) if report.widths]
+        closed = self._within_reach(name, places[-1] if places else bench.widths[servo.channel])
+        opened = round(closed - turn)
+        if opened != self._within_reach(name, opened):
+            raise GraspCertError(
+                f"{name} cannot open by {abs(turn) / servo.pulse_per_degree:.0f}° from where it "
+                "stopped; check its `direction`, and set its middle position with the jaw shut"
+            )
+        bench.glide({servo.channel: opened})
+        return opened, closed
 
     def _direction(self, name: str) -> int:
         self._sweep(name, NEUTRAL - TRIAL_TURN, QUICK)
@@ -66,22 +108,22 @@ class EndStopFinder:
         return 1 if up > down else -1
 
     def _open_end(self, name: str, direction: int) -> int:
-        slack_end = SG90_TRAVEL[::direction][0]
+        slack_end = self._bench.reach(self.config.servos[name].channel)[::direction][0]
         self._sweep(name, slack_end, QUICK)
         widths, efforts = self._sweep(name, NEUTRAL, SLOW).T
         index, step = _step_in(efforts)
         if step < CLEAR_DIFFERENCE:
             index = 0
             self._say(f"Warning: {name}'s tendon never went slack. Refit its horn less curled.")
-        opened = _within_travel(widths[index])
+        opened = self._within_reach(name, widths[index])
         self._bench.glide({self.config.servos[name].channel: opened})
         return opened
 
-    def _closed_end(self, name: str, direction: int, opened: int) -> int:
-        servo = self.config.servos[name]
-        far_end = SG90_TRAVEL[::direction][1]
-        widths, efforts = self._sweep(name, far_end, QUICK).T
-        closed = _within_travel(widths[-1])
+    def _closed_end(self, name: str, draft: HandConfig) -> int:
+        servo = draft.servos[name]
+        opened, far_end = servo.ends
+        widths, efforts = self._sweep(name, far_end, QUICK, draft).T
+        closed = self._within_reach(name, widths[-1])
         self._bench.glide({servo.channel: opened})
         turn = abs(closed - opened) / servo.pulse_per_degree
         has_stopped = efforts[-1] > BLOCKED * self.config.limits.sustained_effort
@@ -93,27 +135,35 @@ class EndStopFinder:
             )
         return closed
 
-    def _sweep(self, name: str, end: int, speed: float) -> Floats:
+    def _sweep(self, name: str, end: int, speed: float, draft: HandConfig | None = None) -> Floats:
         """(width, effort) rows on the way to `end`, or until the servo is blocked.
 
         Each width is the one whose effect the effort shows.
         """
         bench = self._bench
         channel = self.config.servos[name].channel
-        meter = EffortMeter(self.config)
+        meter = EffortMeter(draft or self.config)
         most = BLOCKED * self.config.limits.sustained_effort
         lag = np.sign(end - bench.widths[channel]) * speed * self.config.latency
         rows = []
+        start = bench.widths[channel]
+        blocked_at = math.inf
         bench.wait(REST)
         for report in bench.sweep({channel: end}, speed):
-            if efforts := meter.read(report):
-                rows.append((bench.widths[channel] - lag, efforts[name]))
-                if len(rows) > BLOCKED_FOR and min(row[1] for row in rows[-BLOCKED_FOR:]) > most:
-                    bench.widths[channel] = _within_travel(rows[-1][0] - lag)
-                    break
-        if len(rows) <= 2 * FEWEST_READINGS:
-            raise GraspCertError(f"{name} is blocked; free its finger and its horn")
-        return np.array(rows)
+            if not (efforts := meter.read(report)):
+                continue
+            rows.append((bench.widths[channel] - lag, efforts[name]))
+            blocked_at = min(blocked_at, bench.clock()) if efforts[name] > most else math.inf
+            if bench.clock() - blocked_at > BLOCKED_FOR:
+                if abs(bench.widths[channel] - start) < SHORTEST_SWEEP:
+                    raise GraspCertError(f"{name} is blocked; free its finger and its horn")
+                bench.widths[channel] = self._within_reach(name, rows[-1][0] - lag)
+                break
+        return np.array(rows).reshape(-1, 2)
+
+    def _within_reach(self, name: str, width: float) -> int:
+        least, most = self._bench.reach(self.config.servos[name].channel)
+        return round(min(max(width, least), most))
 
 
 def _step_in(efforts: Floats) -> tuple[int, float]:
@@ -125,8 +175,4 @@ def _step_in(efforts: Floats) -> tuple[int, float]:
         shapes = np.column_stack([np.ones(len(along)), after, after * (along - index)])
         factors = np.linalg.lstsq(shapes, efforts, rcond=None)[0]
         fits.append((float(np.linalg.norm(shapes @ factors - efforts)), index, float(factors[1])))
-    return min(fits)[1:]
-
-
-def _within_travel(width: float) -> int:
-    return round(min(max(width, SG90_TRAVEL[0]), SG90_TRAVEL[1]))
+    return min(fits, default=(0.0, 0, 0.0))[1:]

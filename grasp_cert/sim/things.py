@@ -17,7 +17,7 @@ from grasp_cert.sim.simulator import Simulator
 NOTHING = "none"
 SCENES_OWN = "scene"
 FAR_AWAY = 100.0  # m
-RANDOM = re.compile(r"random(?:-(\d{1,9}))?")
+RANDOM = re.compile(r"(random|small)(?:-(\d{1,9}))?")
 LYING = (0.5**0.5, 0.5**0.5, 0.0, 0.0)  # turns a cylinder's axis from z to y
 
 
@@ -70,13 +70,16 @@ def default_thing(contacts: str) -> str:
 
 
 def thing_named(name: str) -> Thing | None:
-    """One of THINGS, or `random-SEED`. None leaves the scene's own object in the model."""
+    """One of THINGS, `random-SEED` or `small-SEED`. None leaves the scene's own object in the model."""
     if name in (NOTHING, SCENES_OWN):
         return None
     if match := RANDOM.fullmatch(name):
-        return random_thing(np.random.default_rng(int(match[1] or 0)))
+        thing = random_thing(np.random.default_rng(int(match[2] or 0)))
+        return thing if match[1] == "random" else _smaller(thing)
     if name not in THINGS:
-        raise unknown_name("object", name, [NOTHING, SCENES_OWN, *THINGS, "random-SEED"])
+        raise unknown_name(
+            "object", name, [NOTHING, SCENES_OWN, *THINGS, "random-SEED", "small-SEED"]
+        )
     return THINGS[name]
 
 
@@ -94,6 +97,13 @@ def random_thing(rng: np.random.Generator) -> Thing:
     x, y = rng.uniform(-0.005, 0.005, 2).tolist()
     mass = rng.uniform(0.02, 0.3)
     return Thing(shape, (across, length, high), mass, rng.uniform(0.5, 1.0), (x, y))
+
+
+def _smaller(thing: Thing) -> Thing:
+    """For a jaw: from 21 to 45 mm across, and from 7 to 100 g."""
+    x, y, z = (0.6 * half for half in thing.half)
+    shift = (0.6 * thing.shift[0], 0.6 * thing.shift[1])
+    return thing._replace(half=(x, y, z), mass=thing.mass / 3, shift=shift)
 
 
 def world_edit(scene: Scene, thing: Thing | None) -> Callable[[mujoco.MjSpec], None]:

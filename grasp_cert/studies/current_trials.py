@@ -1,7 +1,7 @@
 """One seeded trial of the hand that feels by current, judged by the simulator's own truth."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,15 +9,18 @@ import numpy as np
 from grasp_cert.core.certificate import Verdict
 from grasp_cert.core.contacts import FINGER
 from grasp_cert.core.gate_state import Outcome
-from grasp_cert.files.hand_file import HandConfig, load_config, locate
+from grasp_cert.files.hand_file import HandConfig, load_hand
 from grasp_cert.sim.circuit import Build
 from grasp_cert.sim.emulated_bench import with_emulated_baselines
 from grasp_cert.sim.things import NOTHING
+from grasp_cert.sim.truth import margin, quality
 from grasp_cert.studies.feeling_hand import LONGEST_MOVE, TICK, FeelingHand
 
 TRIALS_PER_HAND = 10  # seeds that share their servos, and so one calibration
 SUPPLY = (4.5, 5.5)  # V; calibration had 5
 CRUSH_LIMITS = (3.0, 8.0)  # N; the scene's own is more than these servos can reach
+JAW_CRUSH_LIMITS = (12.0, 24.0)  # N
+SG90_HAND = "feeling_hand"
 REST = 0.4  # s
 NEAR_THE_EDGE = 0.95  # share of the largest load that the hand would certify
 LOAD_RAMP = 0.2  # s
@@ -43,33 +46,50 @@ class CurrentTrial:
     held_load: bool | None = None
     loss_delay: float | None = None  # s from the last true contact to `lost`
     certified_after_loss: bool | None = None
+    hand: str = SG90_HAND
+    is_weighed: bool = True
+    tension_ratios: tuple[float, ...] = ()  # true over believed, for each finger on the object
+    margins: tuple[tuple[float, float], ...] = ()  # m_c and the true one: at rest, and under load
+    qualities: tuple[float, float, float] | None = None  # the bracket's ends, and the true Q
 
 
 @lru_cache(maxsize=1)
-def _calibrated(hand: int, friction: float) -> HandConfig:
-    return with_emulated_baselines(load_config(locate("", emulate=True)), Build(hand, friction))
+def _calibrated(hand: str, servos: int, friction: float, is_weighed: bool) -> HandConfig:
+    return with_emulated_baselines(load_hand(hand), Build(servos, friction), is_weighed)
 
 
-def run_current_trial(seed: int, thing: str, friction: float = 1.0) -> CurrentTrial:
-    """`thing` is an object's name, or "random" for that of this seed."""
+def run_current_trial(
+    seed: int, thing: str, friction: float = 1.0, hand: str = SG90_HAND, is_weighed: bool = True
+) -> CurrentTrial:
+    """`thing` is an object's name, or "random" for that of this seed. `hand` is a hand file."""
+    trial = _run(
+        seed, thing, friction, _calibrated(hand, seed // TRIALS_PER_HAND, friction, is_weighed)
+    )
+    return replace(trial, hand=hand, is_weighed=is_weighed)
+
+
+def _run(seed: int, thing: str, friction: float, config: HandConfig) -> CurrentTrial:
     rng = np.random.default_rng([seed, 1])
-    hand = seed // TRIALS_PER_HAND
-    build = Build(hand, friction, rng.uniform(*SUPPLY), noise_seed=seed)
-    config = _calibrated(hand, friction)
+    build = Build(seed // TRIALS_PER_HAND, friction, rng.uniform(*SUPPLY), noise_seed=seed)
     if thing == "random":
-        thing = f"random-{seed}"
-        limits = config.certificate | {"crush_force": rng.uniform(*CRUSH_LIMITS)}
+        is_jaw = len(config.servos) == 1
+        thing = f"{'small' if is_jaw else 'random'}-{seed}"
+        crush_force = rng.uniform(*(JAW_CRUSH_LIMITS if is_jaw else CRUSH_LIMITS))
+        limits = config.certificate | {"crush_force": crush_force}
         config = config.model_copy(update={"certificate": limits})
     rig = FeelingHand(config, thing, build)
     if thing == NOTHING:
         return _close_on_nothing(rig, seed, friction, rng)
     outcome = rig.grasp()
+    if outcome is Outcome.HELD and not rig.world.sim.stand_clear:
+        rig.run(LONGEST_PULL + REST, lambda: rig.world.sim.stand_clear)
     rig.run(REST)
     trial = CurrentTrial(
         seed, thing, friction, outcome, rig.certificate.verdict is Verdict.CERTIFIED
     )
     trial.force_share = rig.peak_force / rig.certifier.settings.crush_force
     if rig.gate.state.outcome is Outcome.HELD:
+        _compare_with_the_truth(rig, trial)
         _apply_the_certified_load(rig, trial, rng)
     if rig.gate.state.outcome is Outcome.HELD and _is_gripped(rig):
         _take_away(rig, trial, rng)
@@ -91,6 +111,22 @@ def _close_on_nothing(
     return CurrentTrial(seed, NOTHING, friction, outcome, Verdict.CERTIFIED in rig.verdicts)
 
 
+def _compare_with_the_truth(rig: FeelingHand, trial: CurrentTrial) -> None:
+    """At rest the load is the weight, so m_c is restated for that."""
+    certificate, sim = rig.certificate, rig.world.sim
+    if not certificate.contacts:
+        return
+    believed = np.array(certificate.tensions)
+    beyond_free = rig.true_tensions() - rig.free_tensions()
+    is_firm = believed > 0.5 * believed.max()
+    trial.tension_ratios = tuple((beyond_free / np.maximum(believed, 1e-9))[is_firm].tolist())
+    weight = sim.model.body_mass[sim.parts.object_body] * np.linalg.norm(sim.model.opt.gravity)
+    trial.margins = ((certificate.margin + certificate.load - weight, margin(rig.contacts)),)
+    if _is_gripped(rig):
+        truth = quality(rig.contacts, rig.certifier.settings)
+        trial.qualities = certificate.quality, certificate.quality_upper, truth
+
+
 def _apply_the_certified_load(
     rig: FeelingHand, trial: CurrentTrial, rng: np.random.Generator
 ) -> None:
@@ -109,6 +145,8 @@ def _apply_the_certified_load(
         sim.disturbance[:3] = change * min(tick * TICK / LOAD_RAMP, 1.0)
         rig.run(TICK)
     trial.held_load = math.dist(sim.object_pose()[0], start) < MOVED and _is_gripped(rig)
+    if rig.certificate.contacts:
+        trial.margins += ((rig.certificate.margin, margin(rig.contacts)),)
 
 
 def _take_away(rig: FeelingHand, trial: CurrentTrial, rng: np.random.Generator) -> None:

@@ -1,15 +1,16 @@
-"""A hand with `contacts: current` in lockstep: gate, bridge, compiled firmware, servos and physics."""
+"""A hand with `contacts: current` in lockstep: gate, bridge, driver, emulated servos and physics."""
 
 from collections.abc import Callable
 
+import mujoco
 import numpy as np
 
 from grasp_cert.control.controller import Controller
+from grasp_cert.core.arrays import Floats
 from grasp_cert.core.gate_state import Outcome
 from grasp_cert.core.observation import Observation
 from grasp_cert.files.hand_file import HandConfig
 from grasp_cert.hardware.bridge import Bridge
-from grasp_cert.hardware.drivers.arduino import Arduino
 from grasp_cert.hardware.drivers.pulsed import PulsedServos
 from grasp_cert.sim.circuit import Build
 from grasp_cert.sim.emulated_hand import EmulatedHand
@@ -17,19 +18,18 @@ from grasp_cert.sim.things import World
 from grasp_cert.sim.truth import grip_force
 
 TICK = 0.01  # s, as often as the board reports
-CONNECT_TIME = 0.05  # s
 LONGEST_MOVE = 12.0  # s
 
 
 class FeelingHand:
-    """Armed and open when built. The controller sees only what the firmware reports."""
+    """Armed and open when built. The controller sees only what the driver reports."""
 
     def __init__(self, config: HandConfig, thing: str, build: Build | None = None) -> None:
         scene = config.load_scene()
         self.world = World(scene, thing)
         self.emulated = EmulatedHand(config, self.world, build)
         self.hand = scene.hand()
-        board = Arduino(lambda: self.emulated.board, config.board.hold_time)
+        board = self.emulated.electronics.driver()
         self.bridge = Bridge(self.hand, PulsedServos(board, config, self.hand), config.limits)
         self.controller = Controller(config)
         self.certifier, self.gate = self.controller._certifier, self.controller._gate
@@ -39,7 +39,7 @@ class FeelingHand:
         self.longest_overload = 0.0  # s for which a servo truly passed its sustained effort
         self._config = config
         self._overloaded_for = np.zeros(len(self.hand.actuators))
-        self.run(CONNECT_TIME)
+        self.run(LONGEST_MOVE, lambda: self.bridge.efforts)
         self.bridge.resume()
         self.run(LONGEST_MOVE, lambda: self.bridge.ready)
 
@@ -59,6 +59,25 @@ class FeelingHand:
         self.gate.grasp()
         self.run(LONGEST_MOVE, lambda: self.gate.state.outcome is not Outcome.PENDING)
         return self.gate.state.outcome
+
+    def true_tensions(self) -> Floats:
+        sim = self.world.sim
+        return np.sign(self.hand.travel) * sim.data.actuator_force[sim.parts.actuators]
+
+    def free_tensions(self) -> Floats:
+        """What the fingers' own springs take of that, by virtual work along each tendon."""
+        sim = self.world.sim
+        model, data = sim.model, sim.data
+        moments = np.zeros((model.nu, model.nv))
+        mujoco.mju_sparse2dense(
+            moments,
+            data.actuator_moment,
+            data.moment_rownnz,
+            data.moment_rowadr,
+            data.moment_colind,
+        )
+        moments = moments[sim.parts.actuators]
+        return np.abs(moments @ data.qfrc_spring) / (moments**2).sum(axis=1)
 
     def _tick(self) -> None:
         self.contacts = self.emulated.step(TICK)

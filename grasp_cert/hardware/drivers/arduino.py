@@ -6,10 +6,11 @@ from typing import Any
 
 from serial import SerialTimeoutException
 
+from grasp_cert.core.board import BANDGAP, FULL_SCALE
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.hardware.drivers import protocol
 from grasp_cert.hardware.drivers.driver import Report
-from grasp_cert.hardware.drivers.protocol import Info, Kind, State, Status
+from grasp_cert.hardware.drivers.protocol import Bandgap, Info, Kind, State, Status
 
 RETRY = 0.5  # s between tries to open the port
 BOOTLOADER_TIME = (
@@ -39,6 +40,7 @@ class Arduino:
         self._armed = False
         self._confirmed = False
         self._uptime = 0
+        self._reference = 0.0  # V; an earlier sketch does not tell it
         self._now = -math.inf
         self._opened = -math.inf
         self._greeted = -math.inf
@@ -55,7 +57,8 @@ class Arduino:
             self._problem = self._link_problem()
         lost = self._lost
         self._lost = ""
-        return Report(self._problem, lost, analog if not self._problem else ())
+        analog = () if self._problem else analog
+        return Report(self._problem, lost, analog, reference=self._reference)
 
     def arm(self, travel: Mapping[int, tuple[int, int]]) -> None:
         self._armed = True
@@ -92,6 +95,10 @@ class Arduino:
         for message in self._reader.read(received):
             if isinstance(message, Info):
                 self._info = message
+                self._reference = 0.0
+                self._send(protocol.frame(Kind.MEASURE))
+            elif isinstance(message, Bandgap):
+                self._reference = BANDGAP * FULL_SCALE / message.counts
             else:
                 self._note(message)
                 analog = message.analog

@@ -3,62 +3,37 @@
 The makers' SDKs wait for each answer, so a thread of its own talks to the bus.
 """
 
+import math
 import termios
 import threading
 import time
 from collections.abc import Callable, Mapping
-from itertools import cycle
-from typing import Any, Protocol
+from contextlib import ExitStack, suppress
+from typing import Any
 
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.files.servo_entry import NEUTRAL, Servo
-from grasp_cert.hardware.drivers.driver import Report
+from grasp_cert.files.servo_entry import Servo
+from grasp_cert.hardware.drivers.bus_session import Bus, BusSession
+from grasp_cert.hardware.drivers.driver import Report, Setup
 
-STEPS_PER_DEGREE = 4096 / 360
-MIDDLE = 2048  # steps
 CYCLE = 0.01  # s
+SHORTEST_PAUSE = 0.001  # s, in which the other threads get the interpreter
 RETRY = 0.5  # s between tries to connect
-GIVE_UP_AFTER = 0.5  # s without an answer; the servos hold meanwhile
 NO_SDK = 'bus servos need their makers\' SDKs: pip install ".[bus]"'
-RESET = "servo {} reset, most likely because its supply sagged"
-
-
-class NoAnswerError(GraspCertError):
-    """A packet was lost or garbled, which may pass."""
-
-
-class Bus(Protocol):
-    """One maker's control table, by servo ID. Every method may wait, and may raise."""
-
-    def prepare(self, servo: int, torque: float) -> None:
-        """Check the model, let it go limp, and limit its torque (N m)."""
-
-    def enable(self, servo: int, steps: int) -> None: ...
-
-    def disable(self, servo: int) -> None: ...
-
-    def move(self, steps: Mapping[int, int]) -> None: ...
-
-    def efforts(self, servos: list[int]) -> dict[int, float]:
-        """Each one's current, as a share of that at its torque limit."""
-
-    def check(self, servo: int, is_driven: bool) -> None:
-        """Raise if it reports a fault, or has reset."""
-
-
-def attach(handler: Any, port: Any) -> Any:
-    """Give an SDK's PortHandler a port that is open already, because ours is exclusive."""
-    handler.ser = port
-    handler.is_open = True
-    handler.tx_time_per_byte = 10_000 / port.baudrate  # ms
-    return handler
 
 
 class BusBoard:
-    """Keeps trying to reach every servo. Arming never outlasts a fault or a lost port."""
+    """Keeps trying to reach every servo. Arming never outlasts a reset or a lost port.
+
+    With `has_thread` false, its owner calls `cycle`.
+    """
 
     def __init__(
-        self, open_port: Callable[[], Any], make_bus: Callable[[Any], Bus], servos: list[Servo]
+        self,
+        open_port: Callable[[], Any],
+        make_bus: Callable[[Any], Bus],
+        servos: list[Servo],
+        has_thread: bool = True,
     ) -> None:
         self._open_port = open_port
         self._make_bus = make_bus
@@ -67,95 +42,100 @@ class BusBoard:
         self._travel: Mapping[int, tuple[int, int]] = {}
         self._goals: dict[int, int] = {}  # steps
         self._report = Report("looking for the servos")
+        self._session: BusSession | None = None
+        self._connection = ExitStack()
+        self._tried_at = -math.inf
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread = threading.Thread(target=self._serve, daemon=True) if has_thread else None
 
     def poll(self, now: float) -> Report:
-        if self._thread.ident is None:
+        if self._thread and self._thread.ident is None:
             self._thread.start()
         with self._lock:
             report = self._report
-            self._report = Report(report.problem)
+            self._report = report._replace(lost="", efforts={}, widths={})
         return report
 
     def arm(self, travel: Mapping[int, tuple[int, int]]) -> None:
         with self._lock:
-            self._travel = travel
+            setups = self._report.setups
+            conflicts = [
+                conflict(self._servos[channel], setups[channel], travel[channel])
+                for channel in travel.keys() & setups.keys()
+            ]
+            refusal = "; ".join(filter(None, conflicts))
+            self._report = self._report._replace(lost=refusal or self._report.lost)
+            self._travel = {} if refusal else travel
             self._goals = {}
 
     def write(self, widths: Mapping[int, int]) -> None:
         with self._lock:
             self._goals = {
-                channel: self._steps(channel, min(max(widths[channel], shortest), longest))
-                for channel, (shortest, longest) in self._travel.items()
+                channel: self._servos[channel].steps_at(min(max(widths[channel], least), most))
+                for channel, (least, most) in self._travel.items()
                 if widths.get(channel)
             }
 
     def close(self) -> None:
         self._closing.set()
-        if self._thread.is_alive():
+        if self._thread and self._thread.is_alive():
             self._thread.join()
+        self._disconnect()
 
-    def _steps(self, channel: int, width: int) -> int:
-        degrees = (width - NEUTRAL) / self._servos[channel].pulse_per_degree
-        return round(MIDDLE + degrees * STEPS_PER_DEGREE)
+    def cycle(self, now: float) -> None:
+        """Connect if need be, send the goals, and read the servos."""
+        try:
+            if not self._session and now - self._tried_at >= RETRY:
+                self._tried_at = now
+                self._connect()
+            if self._session:
+                self._tell(self._session.exchange(self._goals, now), self._session.setups)
+        except GraspCertError as error:
+            self._lose(str(error))
+        except (OSError, termios.error):
+            self._lose("the serial port went away")
+        except Exception as error:  # an SDK's own fault must not end the thread in silence
+            self._lose(f"the servos' SDK failed: {error!r}")
 
     def _serve(self) -> None:
         while not self._closing.is_set():
-            try:
-                with self._open_port() as port:
-                    self._use(self._make_bus(port))
-            except GraspCertError as error:
-                self._lose(str(error))
-            except (OSError, termios.error):
-                self._lose("the serial port went away")
-            self._closing.wait(RETRY)
+            began = time.monotonic()
+            self.cycle(began)
+            self._closing.wait(max(began + CYCLE - time.monotonic(), SHORTEST_PAUSE))
 
-    def _use(self, bus: Bus) -> None:
-        driven: set[int] = set()
-        try:
-            for channel, servo in self._servos.items():
-                bus.prepare(channel, servo.torque)
-            self._drive(bus, driven)
-        finally:
-            for channel in self._servos:
-                try:
-                    bus.disable(channel)
-                except GraspCertError:
-                    continue  # the others must still let go
+    def _connect(self) -> None:
+        port = self._open_port()
+        self._connection.callback(port.close)
+        self._session = BusSession(self._make_bus(port), self._servos)
+        self._connection.callback(self._session.close)
+        self._session.prepare()
 
-    def _drive(self, bus: Bus, driven: set[int]) -> None:
-        answered = time.monotonic()
-        for checked in cycle(self._servos):
-            try:
-                bus.check(checked, checked in driven)
-                self._follow_goals(bus, driven)
-                self._tell("", bus.efforts(list(self._servos)))
-                answered = time.monotonic()
-            except NoAnswerError as error:
-                if time.monotonic() - answered > GIVE_UP_AFTER:
-                    raise
-                self._tell(str(error), {})
-            if self._closing.wait(CYCLE):
-                return
+    def _disconnect(self) -> None:
+        self._session = None
+        with suppress(Exception):  # the port or the SDK has failed already, and that was said
+            self._connection.close()
 
-    def _follow_goals(self, bus: Bus, driven: set[int]) -> None:
-        goals = self._goals
-        for channel in driven - goals.keys():
-            bus.disable(channel)
-            driven.remove(channel)
-        for channel in goals.keys() - driven:
-            bus.enable(channel, goals[channel])
-            driven.add(channel)
-        if goals:
-            bus.move(goals)
-
-    def _tell(self, problem: str, efforts: Mapping[int, float]) -> None:
+    def _tell(self, report: Report, setups: Mapping[int, Setup]) -> None:
         with self._lock:
-            self._report = Report(problem, self._report.lost, efforts=efforts)
+            notes = report.notes if report.efforts else self._report.notes
+            self._report = report._replace(lost=self._report.lost, setups=setups, notes=notes)
 
     def _lose(self, why: str) -> None:
         with self._lock:
             self._report = Report(why, why if self._travel else self._report.lost)
             self._travel = {}
             self._goals = {}
+        self._disconnect()
+
+
+def conflict(servo: Servo, setup: Setup, travel: tuple[int, int]) -> str:
+    """Why the servo, as it is now set up, would not do what its calibration says; or nothing."""
+    name = f"servo {servo.channel}"
+    if servo.baseline and servo.homing_offset is None:
+        return f"{name}'s baseline is of its current, and effort now comes from its duty; run `grasp-cert calibrate --no-servos`"
+    if servo.homing_offset not in (None, setup.homing_offset):
+        return f"{name}'s homing offset was {servo.homing_offset} at calibration, and other software has made it {setup.homing_offset}; run `grasp-cert calibrate`"
+    if travel[0] < round(setup.reach[0]) or travel[1] > round(setup.reach[1]):
+        least, most, first, last = (servo.steps_at(width) for width in (*setup.reach, *travel))
+        return f"position limits in {name}'s EEPROM keep it from {least} to {most}, and it needs {first} to {last}; widen them, or run `grasp-cert calibrate`"
+    return ""

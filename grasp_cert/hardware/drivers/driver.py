@@ -12,13 +12,26 @@ class Range(NamedTuple):
     calibrated: bool  # if not, `furthest` is a cautious guess
 
 
+class Setup(NamedTuple):
+    """What other software may have left in a bus servo's EEPROM."""
+
+    reach: tuple[float, float]  # µs, its position limits
+    homing_offset: int  # steps
+    leftovers: tuple[str, ...]  # its other limits, in words
+
+
 class Report(NamedTuple):
     """What a device has to say at one moment."""
 
     problem: str = ""  # why it cannot be armed, or is not answering
     lost: str = ""  # why it stopped driving while armed; said once
     analog: tuple[int, ...] = ()  # counts by pin, when there is a new reading
-    efforts: Mapping[int, float] = {}  # current over stall current by channel, when newly read
+    efforts: Mapping[int, float] = {}  # shares of stall by channel, when newly read
+    widths: Mapping[int, float] = {}  # where bus servos stand, in µs, when newly read
+    speeds: Mapping[int, float] = {}  # of bus servos, in rad/s the way that they drive
+    reference: float = 0.0  # V at the analogue inputs' full scale, if the board has measured it
+    setups: Mapping[int, Setup] = {}  # of bus servos
+    notes: tuple[str, ...] = ()  # troubles of single servos, while the others go on
 
 
 class Driver(Protocol):

@@ -11,7 +11,7 @@ import tempfile
 import tty
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.resources import cache_folder, share
@@ -108,12 +108,26 @@ class EmulatedBoard:
     def set_voltage(self, pin: int, volts: float) -> None:
         self._library.board_set_analog(self._board, pin, round(1000 * volts))
 
+    def set_supply(self, volts: float) -> None:
+        """The board's own supply, which is the reference of its analogue inputs."""
+        self._library.board_set_supply(self._board, round(1000 * volts))
+
     def reset(self) -> None:
         self._library.board_reset(self._board)
 
     def _take(self, function: Any) -> bytes:
         size = ctypes.c_int()
         return ctypes.string_at(function(self._board, ctypes.byref(size)), size.value)
+
+
+class Device(Protocol):
+    """The far end of a cable."""
+
+    def write(self, data: bytes) -> object: ...
+
+    def read(self) -> bytes: ...
+
+    def reset(self) -> None: ...
 
 
 class Cable:
@@ -131,7 +145,7 @@ class Cable:
                 f"cannot create the emulated port {path}: {error.strerror}"
             ) from None
 
-    def carry(self, board: EmulatedBoard) -> None:
+    def carry(self, board: Device) -> None:
         """Move waiting bytes both ways."""
         with contextlib.suppress(BlockingIOError):
             board.write(os.read(self._near, 4096))

@@ -13,6 +13,7 @@ from grasp_cert.core.board import ANALOG_PINS, CHANNELS
 VERSION = 1
 BAUD = 250_000
 LONGEST_FRAME = 48  # bytes
+BANDGAP_READINGS = 8  # that the board sums
 _STATUS = struct.Struct(f"<IBH{ANALOG_PINS}H")
 
 
@@ -21,8 +22,10 @@ class Kind(IntEnum):
     ARM = 0x02
     PULSES = 0x03
     DISARM = 0x04
+    MEASURE = 0x05
     INFO = 0x81
     STATUS = 0x82
+    BANDGAP = 0x83
 
 
 class State(IntEnum):
@@ -34,6 +37,10 @@ class State(IntEnum):
 
 class Info(NamedTuple):
     version: int
+
+
+class Bandgap(NamedTuple):
+    counts: float  # that the chip's own 1.1 V reads as
 
 
 class Status(NamedTuple):
@@ -70,7 +77,7 @@ class Reader:
         self.bad_frames = 0
         self._unfinished = b""
 
-    def read(self, received: bytes) -> Iterator[Info | Status]:
+    def read(self, received: bytes) -> Iterator[Info | Bandgap | Status]:
         *frames, rest = (self._unfinished + received).split(b"\0")
         self._unfinished = rest[: LONGEST_FRAME + 1]
         for encoded in filter(None, frames):
@@ -80,7 +87,7 @@ class Reader:
                 self.bad_frames += 1
 
 
-def _decode(encoded: bytes) -> Info | Status | None:
+def _decode(encoded: bytes) -> Info | Bandgap | Status | None:
     try:
         message = cobs.decode(encoded)
     except cobs.DecodeError:
@@ -91,6 +98,8 @@ def _decode(encoded: bytes) -> Info | Status | None:
     body = message[1:-4]
     if kind == Kind.INFO and body:  # every version starts its INFO this way
         return Info(body[0])
+    if kind == Kind.BANDGAP and len(body) == 2 and any(body):
+        return Bandgap(int.from_bytes(body, "little") / BANDGAP_READINGS)
     if kind == Kind.STATUS and len(body) == _STATUS.size:
         uptime, state, bad_frames, *analog = _STATUS.unpack(body)
         return Status(uptime, state, bad_frames, tuple(analog))

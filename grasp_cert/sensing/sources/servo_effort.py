@@ -17,7 +17,7 @@ from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.filters import SpikeWatch
 from grasp_cert.core.hand import OPEN
-from grasp_cert.sensing.sources.tendons import Tendons
+from grasp_cert.sensing.sources.tendons import FIRM, Tendons
 
 IMPOSSIBLE_EFFORT = 1.6  # an open shunt lifts its pin to the supply
 NO_EFFORT = 0.25  # share of the free effort, below which a closing servo is not being measured
@@ -35,7 +35,6 @@ COLLAPSE = 0.55  # share of its peak, below which the summed tension shows that 
 SAG = 0.8  # likewise, if a fist would explain what is left
 SMOOTHING = 0.08  # s
 BACKED_OFF = 0.005  # flexion
-FIRM = 2.0  # times the touch tension; a lighter grip comes and goes as the object settles
 FIRST_LOOK = 0.2  # s for which a hand that is found closed is only watched
 
 
@@ -46,6 +45,7 @@ class Feel(NamedTuple):
     smoothed: Floats  # N, with less noise and more lag
     remembered: Floats  # N, smoothed, with what may be hidden so
     pressed: Floats  # m of tendon wound since the tension began
+    met_at: Floats  # the flexion at which it began
     on_object: np.ndarray
     vouched_for: np.ndarray  # those of them that surely are
     has_lost: bool  # the object has gone, and the hand has not opened since
@@ -120,7 +120,16 @@ class Touch:
         pressed = np.maximum(flexion - self._began_at, 0.0) * np.abs(tendons.hand.travel)
         on_object &= not self._has_lost
         sure = on_object & self._vouched_for
-        return Feel(tensions, self._smoothed, remembered, pressed, on_object, sure, self._has_lost)
+        return Feel(
+            tensions,
+            self._smoothed,
+            remembered,
+            pressed,
+            self._began_at.copy(),
+            on_object,
+            sure,
+            self._has_lost,
+        )
 
     def _adopt(self, tensions: Floats, time: float) -> None:
         """`tensions` must not lag a fall, or a hold that is collapsing would be adopted again."""
@@ -162,6 +171,7 @@ class Touch:
     def _check(self, efforts: Floats, moved: Floats) -> None:
         flexion = self._flexion
         is_silent = efforts < NO_EFFORT * self._tendons.free_effort(flexion)
+        is_silent &= self._tendons.has_shunts  # a bus servo's zero is a true reading
         self._closed_unseen += np.maximum(moved, 0.0) * (flexion > TAUT_BY)
         self._closed_unseen[~is_silent | (flexion < OPEN)] = 0.0
         for faulty, cause in (
