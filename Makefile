@@ -36,7 +36,7 @@ lint: install
 PYTEST := env OPENBLAS_NUM_THREADS=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest -p xdist.plugin --durations 10
 
 # These run in real time and mostly wait, so the rest runs beside them at the lowest priority.
-REAL_TIME := test/ros test/hardware/drivers/test_bus.py test/hardware/drivers/test_ports.py
+REAL_TIME := test/ros test/hardware/drivers/test_ports.py
 
 test: install
 ifdef ARGS

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from grasp_cert.design.check import GraspReport, check_grasp
     from grasp_cert.files.hand_file import load_hand
     from grasp_cert.files.scene import Scene, load_scene
+    from grasp_cert.hardware.own_bus import FeetechGripper
     from grasp_cert.sim.mujoco_hand import MujocoHand
     from grasp_cert.wrench.quality import ferrari_canny
 
@@ -30,6 +31,7 @@ __all__ = [
     "Certifier",
     "Contacts",
     "Controller",
+    "FeetechGripper",
     "GateState",
     "GraspCertError",
     "GraspReport",
@@ -54,6 +56,7 @@ _HOMES = {
     "Certifier": "certificate.certifier",
     "Contacts": "core.contacts",
     "Controller": "control.controller",
+    "FeetechGripper": "hardware.own_bus",
     "GateState": "core.gate_state",
     "GraspReport": "design.check",
     "Limit": "core.certificate",

@@ -1,12 +1,13 @@
 """A certificate from the servos' currents alone, for an object that nobody modelled.
 
-Where the fingers touch is not known, so there is no Q and no m_c. Two bounds stand in for them,
-with each tension T at the worse end of its error:
+Where the fingers touch is not known, so the verdict rests on two bounds, with each tension T at
+the worse end of its error:
 
     load held    ≥ hold_per_tension · μ · Σ T     over the fingers on the object
     finger force ≤ force_per_tension · max T
 
-Both were found by trials on the shipped hand, and are not theorems.
+Both were found by trials on the shipped hand, and are not theorems. m_c is given as the first
+bound less the declared load, and Q as a bracket. No verdict rests on those two.
 """
 
 import math
@@ -14,6 +15,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from grasp_cert.certificate.capacity.quality_bracket import QualityBracket
 from grasp_cert.certificate.checks import (
     UNTOUCHED,
     Judgement,
@@ -52,7 +54,9 @@ class ByCurrent:
     contacts = NO_CONTACTS
 
     def __init__(self, config: HandConfig) -> None:
-        self._hand = config.load_scene().hand()
+        scene = config.load_scene()
+        self._hand = scene.hand()
+        self._bracket = QualityBracket(scene)
         self._sensors = config.sensors
         self._tendons = Tendons(config, self._hand)
         self._unseen = UNSEEN + (Unobserved.STRENGTH,) * bool(config.unscaled)
@@ -106,8 +110,8 @@ class ByCurrent:
         settings = self._settings
         tendons = self._tendons
         is_pulling = feel.remembered > tendons.touch
-        most = tendons.most_scale * (feel.remembered + tendons.hidden) * is_pulling
-        most *= 1 + settings.tension_error
+        at_most = tendons.most_scale * (1 + settings.tension_error)
+        most = at_most * (feel.remembered + tendons.hidden) * is_pulling
         least = (
             (tendons.least_scale * (feel.smoothed - tendons.stuck))[feel.vouched_for].clip(0).sum()
         )
@@ -120,6 +124,7 @@ class ByCurrent:
         is_loaded = is_pulling[self._hand.first_actuators]
         forces = np.maximum(settings.force_per_tension * most.max() * is_loaded, tip_forces)
         stretch = most / tendons.stiffness * np.abs(self._hand.travel)
+        quality, quality_upper = self._bracket.of(feel.met_at, feel.on_object, settings)
         return Certificate(
             verdict=Verdict.UNKNOWN,
             reason="",
@@ -129,6 +134,10 @@ class ByCurrent:
             tendon_energy=float(most @ stretch) / 2,
             contacts=int(feel.on_object.sum()),
             margin=float(capacity - load) if feel.on_object.any() else 0.0,
+            quality=quality,
+            quality_upper=quality_upper,
+            torque_length=settings.torque_length,
+            cone_edges=settings.cone_edges,
             load=load,
             load_factor=float(min(load / max(capacity, 1e-12), LARGEST_FACTOR)),
             load_rate=0.0,
@@ -144,6 +153,7 @@ class ByCurrent:
             unobserved=self._unseen,
             points=len(most),
             tensions=tuple(feel.tensions.tolist()),
+            force_gains=tuple((settings.force_per_tension * at_most).tolist()),
         )
 
     def _judge(self, numbers: Certificate, feel: Feel, flexion: Floats) -> Judgement:

@@ -8,11 +8,13 @@ from functools import cache
 
 import numpy as np
 
+from grasp_cert.certificate.capacity.quality_bracket import QualityBracket
 from grasp_cert.certificate.episode import Episode
 from grasp_cert.certificate.tuning import Tuning
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import WORLD_FRAME, Contacts
 from grasp_cert.core.observation import NO_CONTACTS, Observation
+from grasp_cert.files.scene import load_scene
 from grasp_cert.model.hand_state import SAME_FRAME, STOP, HandState, Linkage
 from grasp_cert.sensing.pipeline import SensingPipeline
 from grasp_cert.sensing.rows import move_rows
@@ -38,3 +40,4 @@ def warm_up(has_hand: bool) -> None:
 if __name__ == "__main__":
     gc.disable()  # walking the compiler's objects again and again would take a fifth of the time
     warm_up(has_hand=True)
+    QualityBracket(load_scene("hinged_jaw"))

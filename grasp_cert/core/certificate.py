@@ -130,6 +130,7 @@ class Certificate:
     shift: tuple[
         float, ...
     ] = ()  # the move of the grasp that would take the load's twist off it, m
+    force_gains: tuple[float, ...] = ()  # by actuator: the force bound for each newton of tension
     checks: dict[str, float] = field(default_factory=dict)  # this reading's usages; above 1 fails
 
     @property

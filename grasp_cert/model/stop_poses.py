@@ -43,6 +43,8 @@ class StopPoses:
         self._links = [geoms[np.isin(roles, each.fingers)] for each in hand.actuators]
         self._palm = geoms[roles == PALM]
         self._thickness = model.geom_aabb[:, 3:].min(axis=1)
+        # Of the widest link, in m. A link's longest side is its length.
+        self.half_width = float(np.median(model.geom_aabb[geoms[roles >= 0], 3:], axis=1).max())
 
     def links(self, actuator: int, flexion: float) -> Faces:
         """The middle of each link's inner face, from the knuckle outward."""

@@ -22,6 +22,7 @@ CRUSH_LIMITS = (3.0, 8.0)  # N; the scene's own is more than these servos can re
 JAW_CRUSH_LIMITS = (12.0, 24.0)  # N
 SG90_HAND = "feeling_hand"
 REST = 0.4  # s
+AVERAGED_FOR = 0.15  # s
 NEAR_THE_EDGE = 0.95  # share of the largest load that the hand would certify
 LOAD_RAMP = 0.2  # s
 LOAD_TIME = 1.0  # s
@@ -113,10 +114,12 @@ def _close_on_nothing(
 
 def _compare_with_the_truth(rig: FeelingHand, trial: CurrentTrial) -> None:
     """At rest the load is the weight, so m_c is restated for that."""
+    readings = []  # the bounds rest on smoothed tensions, and not on one reading
+    rig.run(AVERAGED_FOR, lambda: readings.append(rig.certificate.tensions))
     certificate, sim = rig.certificate, rig.world.sim
     if not certificate.contacts:
         return
-    believed = np.array(certificate.tensions)
+    believed = np.mean([each for each in readings if each], axis=0)
     beyond_free = rig.true_tensions() - rig.free_tensions()
     is_firm = believed > 0.5 * believed.max()
     trial.tension_ratios = tuple((beyond_free / np.maximum(believed, 1e-9))[is_firm].tolist())

@@ -23,6 +23,7 @@ LIST_KEYS = (
     "blocked_stiffness",
     "weakest_wrench",
     "shift",
+    "force_gains",
 )
 LATER_KEYS = (
     "limited_by",
@@ -170,6 +171,7 @@ def _check_sizes(certificate: Certificate) -> None:
     sizes = (
         *certificate.finger_forces,
         *certificate.tensions,
+        *certificate.force_gains,
         *certificate.blocked_stiffness,
         certificate.grip_force,
         certificate.crush_force,

@@ -1,12 +1,19 @@
 import os
+import pty
+import signal
+import subprocess
+import sys
 
 import pytest
-from support.boards import ArduinoBench, emulated_config, needs_emulator
+from support.boards import ArduinoBench, emulated_config, needs_bus_sdks, needs_emulator
+from support.commands import grasp_cert
 
-from grasp_cert import GraspCertError
+from grasp_cert import GraspCertError, load_hand
 from grasp_cert.files.hand_file import load_config, locate, save_config, shipped_file
 from grasp_cert.hardware.bench import Bench
 from grasp_cert.hardware.calibration import Calibration
+from grasp_cert.hardware.doctor import Result, examine
+from grasp_cert.sim.circuit import build_with
 from grasp_cert.sim.emulated_bench import emulated_bench
 
 
@@ -137,3 +144,54 @@ def test_with_shunts_it_finds_the_pins_and_the_ends_by_itself():
     assert 0.03 < stop < 0.055  # the model's finger has 42 mm of tendon, which then stretches
     (warning,) = [line for line in operator.said if "160°" in line]
     assert "index" in warning
+
+
+@pytest.mark.parametrize("name", ["xl330_hand", "so101_hand"])
+def test_it_finishes_rightly_on_a_slow_bus_that_garbles_packets(name):
+    needs_bus_sdks()
+    truth = blank = load_hand(name)
+    for servo in truth.servos:
+        blank = blank.with_servo(servo, open_pulse=None, closed_pulse=None)
+    bench = emulated_bench(truth, build_with("poor-bus", []))
+    bench.connect()
+    readings = sum(bool(report.efforts) for report in bench.wait(2.0))
+    assert readings <= 2 * 21
+    calibration = Calibration(blank, bench, Script())
+    calibration.servos(list(truth.servos), ask=False)
+    calibration.baselines()
+    calibration.weigh(list(truth.servos), 400)
+    for servo, true in truth.servos.items():
+        found = calibration.config.servos[servo]
+        assert found.direction == true.direction
+        assert abs(true.wound(found.open_pulse)) < 0.003
+    assert {finding.result for finding in examine(bench, calibration.config)} == {Result.OK}
+
+
+def test_an_emulated_calibration_never_takes_a_real_files_name(tmp_path):
+    needs_bus_sdks()
+    path = tmp_path / "jaw.yaml"
+    save_config(load_hand("so101_hand"), path)
+    before = path.read_text()
+    done = grasp_cert("calibrate", "--emulate", "--config", path, "--weight", "300")
+    assert done.returncode == 0, done.stderr
+    assert path.read_text() == before
+    assert load_config(tmp_path / "jaw.emulated.yaml").servos["gripper"].tension_scale
+
+
+@pytest.mark.parametrize("ending", ["closed terminal", "SIGTERM"])
+def test_what_is_finished_is_saved_however_the_sitting_ends(tmp_path, ending):
+    needs_emulator()
+    path = tmp_path / "hand.yaml"
+    path.write_text(shipped_file().read_text())
+    near, far = pty.openpty()
+    command = [sys.executable, "-m", "grasp_cert", "calibrate", "--emulate", "--config", path]
+    with subprocess.Popen(command, stdin=far, stdout=far, stderr=far) as process:
+        os.close(far)
+        for prompt, keys in ((b"thumb, on", b"\nDDDD\n"), (b"index, on", b"")):
+            shown = b""
+            while prompt not in shown:
+                shown += os.read(near, 4096)
+            os.write(near, keys)
+        os.close(near)
+        process.send_signal(signal.SIGTERM if ending == "SIGTERM" else signal.SIGHUP)
+    assert load_config(tmp_path / "hand.emulated.yaml").servos["thumb"].closed_pulse == 1700

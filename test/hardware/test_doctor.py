@@ -1,7 +1,8 @@
 import pytest
-from support.boards import emulated_config, needs_emulator
+from support.boards import emulated_config, needs_bus_sdks, needs_emulator
 from support.commands import grasp_cert
 
+from grasp_cert import load_hand
 from grasp_cert.files.hand_file import load_config, locate
 from grasp_cert.hardware.doctor import Result, examine
 from grasp_cert.sim.circuit import build_with
@@ -41,3 +42,13 @@ def test_a_missing_port_is_a_fault(tmp_path):
     done = grasp_cert("doctor", "--port", tmp_path / "gone")
     assert done.returncode == 1
     assert done.stdout.startswith("FAULT    port: cannot open")
+
+
+def test_a_bus_servo_that_does_not_turn_and_limits_in_eeprom_are_named():
+    needs_bus_sdks()
+    config = load_hand("xl330_hand")
+    bench = emulated_bench(config, build_with("dead:ring", list(config.servos)))
+    bench.assistant.board.servos[1].put(38, 2, 509)
+    found = {each.part: each for each in examine(bench, config)}
+    assert [part for part, each in found.items() if each.result is Result.FAULT] == ["ring"]
+    assert "Current Limit of 509 mA" in found["thumb EEPROM"].detail

@@ -33,13 +33,18 @@ def bootloader(port, signature, flash):
             os.write(port, b"\x14" + answer + b"\x10")
 
 
-def flash_onto(signature):
+class WornFlash(bytearray):
+    def __setitem__(self, place, page):
+        super().__setitem__(place, bytes(len(page)))
+
+
+def flash_onto(signature, memory=bytearray):
     needs_emulator()
     if not shutil.which("avrdude"):
         pytest.skip("needs avrdude")
     near, far = os.openpty()
     tty.setraw(far)
-    flash = bytearray(b"\xff" * 32768)
+    flash = memory(b"\xff" * 32768)
     threading.Thread(target=bootloader, args=(near, signature, flash), daemon=True).start()
     done = grasp_cert("flash", "--port", os.ttyname(far))
     os.close(far)
@@ -60,6 +65,12 @@ def test_another_chip_is_left_alone():
     done, flash = flash_onto(b"\x1e\x94\x06")
     assert (done.returncode, set(flash)) == (2, {0xFF})
     assert "not an Uno or a Nano" in done.stderr
+
+
+def test_a_sketch_that_does_not_read_back_is_not_blamed_on_the_kind_of_board():
+    done, _ = flash_onto(b"\x1e\x95\x0f", WornFlash)
+    assert done.returncode == 2
+    assert "did not read back" in done.stderr
 
 
 @pytest.mark.parametrize("board", ["mega:cpu=atmega2560", "leonardo", "pro:cpu=8MHzatmega328"])

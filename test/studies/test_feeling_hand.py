@@ -2,15 +2,15 @@
 
 import functools
 
-import numpy as np
 import pytest
-from support.boards import needs_emulator
+from support.boards import needs_bus_sdks, needs_emulator
 
 from grasp_cert import Observation
 from grasp_cert.files.hand_file import HandConfig, load_config, locate
 from grasp_cert.sim.circuit import Build
 from grasp_cert.sim.emulated_bench import with_emulated_baselines
-from grasp_cert.studies.current_campaign import current_scores, planned
+from grasp_cert.sim.truth import margin, quality
+from grasp_cert.studies.current_campaign import HANDS, current_scores, planned
 from grasp_cert.studies.current_trials import run_current_trial
 from grasp_cert.studies.feeling_hand import FeelingHand
 
@@ -33,7 +33,10 @@ def test_an_egg_is_certified_on_stated_assumptions_and_released():
     certificate = rig.certificate
     assert (certificate.verdict, certificate.basis) == ("certified", "current")
     assert {"contacts", "transmission", "shear"} <= set(certificate.unobserved)
-    assert np.isnan([certificate.quality, certificate.margin]).all()
+    assert "strength" not in certificate.unobserved
+    assert 0 < certificate.margin < margin(rig.contacts)
+    true_quality = quality(rig.contacts, rig.certifier.settings)
+    assert 0 < certificate.quality < true_quality < certificate.quality_upper
     assert rig.peak_force < certificate.grip_force
     tensions = -rig.world.sim.data.actuator_force
     in_tendons = ((tensions**2 - 1) / 2000).sum()  # beyond the 1 N of a free finger, at 1000 N/m
@@ -106,13 +109,23 @@ def test_the_bridge_backs_a_stalled_servo_off_by_its_measured_current():
     assert "backed off after a stall" in rig.bridge.condition()
 
 
-def test_a_small_campaign():
+def test_a_soft_servo_that_pulls_on_after_its_command_stays_within_the_limit():
+    needs_bus_sdks()
+    assert run_current_trial(3, "random", hand="xl330_hand").load
+
+
+@pytest.mark.parametrize("hand", HANDS.values())
+def test_a_small_campaign(hand):
     needs_emulator()
-    plan = [each for each in planned(70, 3) if each[2] == 1]
+    needs_bus_sdks()
+    plan = [each for each in planned(70, 3) if each.hand == hand and each.is_weighed]
     scores = {
-        each.measure: each for each in current_scores([run_current_trial(*each) for each in plan])
+        each.measure.split(", ")[0]: each
+        for each in current_scores([run_current_trial(*each) for each in plan])
     }
-    assert len(scores) == 9
+    assert len(scores) == 14
+    tensions = scores.pop("true tension: within tension_error")
+    assert tensions.met >= 0.8 * tensions.of
     for measure, score in scores.items():
         is_bad = measure.startswith("empty") or measure.endswith(("stall time", "afterwards"))
         assert score.met == (0 if is_bad else score.of), measure

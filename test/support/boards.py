@@ -28,6 +28,11 @@ def needs_emulator():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
 
 
+def needs_bus_sdks():
+    pytest.importorskip("dynamixel_sdk", reason="needs dynamixel-sdk")
+    pytest.importorskip("scservo_sdk", reason="needs ftservo-python-sdk")
+
+
 def emulated_config(**changes):
     config = load_config(share() / "config" / "emulated_hand.yaml")
     return type(config).model_validate(config.model_dump() | changes)

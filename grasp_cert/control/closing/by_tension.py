@@ -143,8 +143,10 @@ class TensionPolicy(ClosingPolicy):
         largest = max(tensions.max(), self._tendons.touch.max()) + hidden
         force = certificate.grip_force or largest.max()
         energy = max(certificate.stored_energy, 1e-12)
+        # That force is smoothed, so while it rises it would allow too much. A sensor may raise it.
+        gains = np.maximum(force / largest, certificate.force_gains or 0.0)
         return {
-            Limit.CRUSH: largest * USABLE * certificate.crush_force / force - hidden,
+            Limit.CRUSH: USABLE * certificate.crush_force / gains - hidden,
             Limit.ENERGY: largest * np.sqrt(tuning.USABLE * certificate.energy_budget / energy)
             - hidden,
             Limit.STRENGTH: USABLE * self._tendons.sustained_tension(now.flexion),

@@ -5,7 +5,7 @@ from pathlib import Path
 from std_srvs.srv import Trigger
 
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.core.health import Health
+from grasp_cert.core.health import Health, Level
 from grasp_cert.files.hand_file import load_config, locate
 from grasp_cert.hardware.drivers.emulator import Cable
 from grasp_cert.ros.node_settings import BridgeNodeSettings, EmulatedObject
@@ -15,6 +15,7 @@ from grasp_cert.sim.emulated_hand import EmulatedHand
 from grasp_cert.sim.things import World
 
 RATE = 200.0  # Hz
+PACE_PERIOD = 1.0  # s between looks at whether it keeps up
 
 
 class EmulatorNode(PhysicsNode):
@@ -37,6 +38,21 @@ class EmulatorNode(PhysicsNode):
         self.offer("emulator/unplug", self.finish)
         self.offer("emulator/plug", self._plug)
         self.offer("emulator/take_object", world.take_object)
+        self._skipped = 0  # ticks, at the last look
+        self._lateness = ""
+        self.every(PACE_PERIOD, self._note_lateness)
+
+    def _note_lateness(self) -> None:
+        """The other nodes keep to the wall clock, so skipped time makes their commands leap."""
+        lost = (self._pace.skipped - self._skipped) * self.period
+        self._skipped = self._pace.skipped
+        self._lateness = ""
+        if lost and not self._hand.is_open:
+            self._lateness = (
+                f"the emulator fell {1000 * lost:.0f} ms behind real time, so its servos got "
+                "commands in leaps and may have felt a false touch; free some CPU, or use --no-view"
+            )
+            self.get_logger().warning(self._lateness, throttle_duration_sec=10.0)
 
     def reset(self) -> None:
         """The gate is asked to open the hand, and the object is put back once it has."""
@@ -54,6 +70,8 @@ class EmulatorNode(PhysicsNode):
 
     def health(self) -> Health:
         health = super().health()
+        if self._lateness and not self._fault:
+            health = health._replace(level=Level.WARN, message=self._lateness)
         return health._replace(values={**health.values, "pulsed": self._hand.pulsed})
 
     def advance(self) -> None:
