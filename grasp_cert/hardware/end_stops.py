@@ -73,7 +73,8 @@ class EndStopFinder:
             "baseline": None,
         }
         self.config = self.config.with_servo(name, **found).with_board(**draft.board.model_dump())
-        stalls = f" It stalls at {found['stall_current']:.2f} A." * found["stall_measured"]
+        servo = self.config.servos[name]
+        stalls = f" It stalls at {servo.stall_current:.2f} A." if servo.stall_measured else ""
         self._say(f"{name}: open at {opened} µs, closed at {closed} µs.{stalls}")
 
     def _ends_of_jaw(self, name: str) -> tuple[int, int]:
@@ -82,7 +83,7 @@ class EndStopFinder:
         hand = self.config.load_scene().hand()
         turn = hand.by_name(np.abs(hand.travel))[name] * servo.pulse_per_metre
         open_end, far_end = bench.reach(servo.channel)[:: servo.direction]
-        self._sweep(name, open_end, QUICK)
+        self._sweep(name, open_end, SLOW)
         self._sweep(name, far_end, SLOW)
         places = [report.widths[servo.channel] for report in bench.wait(REST) if report.widths]
         closed = self._within_reach(name, places[-1] if places else bench.widths[servo.channel])
@@ -157,7 +158,8 @@ class EndStopFinder:
             if bench.clock() - blocked_at > BLOCKED_FOR:
                 if abs(bench.widths[channel] - start) < SHORTEST_SWEEP:
                     raise GraspCertError(f"{name} is blocked; free its finger and its horn")
-                bench.widths[channel] = self._within_reach(name, rows[-1][0] - lag)
+                stopped_at = report.widths.get(channel, rows[-1][0] - lag)
+                bench.widths[channel] = self._within_reach(name, stopped_at)
                 break
         return np.array(rows).reshape(-1, 2)
 

@@ -1,14 +1,17 @@
 """What stands between the cable and the motors of an emulated hand: an Arduino, or a bus."""
 
 import math
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
 
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.hand_file import HandConfig
+from grasp_cert.files.servo_entry import Servo
 from grasp_cert.hardware.drivers.arduino import Arduino
 from grasp_cert.hardware.drivers.bus import BusBoard
+from grasp_cert.hardware.drivers.bus_session import Bus
 from grasp_cert.hardware.drivers.choice import bus_of
 from grasp_cert.hardware.drivers.driver import Report
 from grasp_cert.hardware.drivers.emulator import EmulatedBoard, Pulse
@@ -145,8 +148,8 @@ class BusServos:
 class PacedBus(BusBoard):
     """Has no thread. Each cycle takes as long on the emulated clock as its packets would."""
 
-    def __init__(self, wire: Wire, *arguments: Any) -> None:
-        super().__init__(lambda: wire, *arguments, has_thread=False)
+    def __init__(self, wire: Wire, make_bus: Callable[[Any], Bus], servos: list[Servo]) -> None:
+        super().__init__(lambda: wire, make_bus, servos, has_thread=False)
         self._wire = wire
         self._free_at = 0.0
         self._last = Report("looking for the servos")
