@@ -9,7 +9,7 @@ from grasp_cert.core.settings import Settings, number, option
 DEFAULT_SCENE = "cylinder"
 _SCENE = "Name of a shipped scene, or path of a scene file"
 _CONFIG = "Path of a hand file, whose scene and settings then replace `scene`"
-_OBJECT = "The emulated object: none, scene, egg, cup, can or random-SEED"
+_OBJECT = "The emulated object: none, scene, egg, cup, can, random-SEED or small-SEED"
 
 
 @dataclass(frozen=True, kw_only=True)
