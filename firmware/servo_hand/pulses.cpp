@@ -16,7 +16,7 @@ namespace {
 const uint8_t FIRST_PIN = 2;
 const uint16_t TICKS_PER_US = 2;
 const uint16_t SLOT = 2500 * TICKS_PER_US;
-const uint16_t EARLY = 14 * TICKS_PER_US;
+const uint16_t EARLY = 20 * TICKS_PER_US;  // enough to wait out another interrupt first
 const uint16_t FRAME_MS = 20;
 const uint16_t SHORTEST_US = 400, LONGEST_US = 2450;
 

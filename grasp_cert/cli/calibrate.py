@@ -11,6 +11,8 @@ from grasp_cert.cli.bring_up import Emulate, Fault, Port, bench_for
 from grasp_cert.cli.output import say
 from grasp_cert.core.errors import GraspCertError, unknown_name
 
+ENDINGS = (signal.SIGTERM, signal.SIGHUP)  # after which it saves, as after Ctrl-C
+
 
 def calibrate(
     config: Annotated[
@@ -69,8 +71,7 @@ def calibrate(
             wired = wired.with_servo(name, homing_offset=None)
     bench = bench_for(wired, "", emulate, fault)
     names = [name for name in start.servos if only in ("", name)]
-    for ending in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, signal.default_int_handler)
+    handlers = {each: signal.signal(each, signal.default_int_handler) for each in ENDINGS}
     session = Calibration(start, bench, terminal)
     try:
         bench.connect(terminal.show)
@@ -89,13 +90,15 @@ def calibrate(
     except KeyboardInterrupt:
         _tell("Stopped.")
     finally:
-        for ending in (signal.SIGTERM, signal.SIGHUP):
+        for ending in ENDINGS:
             signal.signal(ending, signal.SIG_IGN)  # a closing terminal sends several
         bench.board.close()
         if session.config != start:
             backup = save_config(session.config, path)
             _tell(f"Saved {path}" + (f"; the previous one is {backup}" if backup else ""))
         terminal.close()
+        for ending, handler in handlers.items():
+            signal.signal(ending, handler)
     if sensors and session.config.contacts not in ("fsr", "current"):
         _tell("To certify from the sensors, set `contacts: fsr` in that file.")
     unweighed = [name for name, servo in session.config.servos.items() if not servo.tension_scale]

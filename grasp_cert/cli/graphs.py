@@ -44,7 +44,7 @@ def demo(
         str,
         typer.Option(
             metavar="NAME|FILE",
-            help="cylinder, box, sphere, pinch, fingertip, arm, cup or a scene file.",
+            help="cylinder, box, sphere, pinch, fingertip, arm, cup, hinged_jaw or a scene file.",
         ),
     ] = DEFAULT_SCENE,
     duration: Duration = 0.0,

@@ -37,7 +37,7 @@ def test_switch_words_and_odd_numbers_are_read_in_any_likely_encoding(tmp_path, 
 
 def test_an_unknown_scene_lists_the_shipped_ones():
     with pytest.raises(
-        GraspCertError, match="choose from: arm, box, cup, cylinder, fingertip, pinch, sphere"
+        GraspCertError, match="choose from: arm, box, cup, cylinder, fingertip, hinged_jaw, pinch"
     ):
         load_scene("cube")
 

@@ -91,7 +91,7 @@ def test_goals_stop_resume_and_parameters(graph):
         (
             "sim_node",
             {"scene": "cube"},
-            "choose from: arm, box, cup, cylinder, fingertip, pinch, sphere",
+            "choose from: arm, box, cup, cylinder, fingertip, hinged_jaw, pinch",
         ),
         ("certificate_node", {"crush_force": -1.0}, "from 0.01 to 100000 N"),
         ("gripper_node", {"gate": "maybe"}, "true or false"),
