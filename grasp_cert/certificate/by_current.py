@@ -152,7 +152,7 @@ class ByCurrent:
             finger_advances=(0.0,) * len(forces),
             unobserved=self._unseen,
             points=len(most),
-            tensions=tuple(feel.tensions.tolist()),
+            tensions=tuple((feel.tensions - tendons.overread).clip(0).tolist()),
             force_gains=tuple((settings.force_per_tension * at_most).tolist()),
         )
 

@@ -111,9 +111,11 @@ class TensionPolicy(ClosingPolicy):
         return self.within_limits(Move(step, Action.HOLDING, now.certificate.reason), now)
 
     def tensions(self, now: Situation) -> Floats:
-        """A certificate without them allows no closing."""
+        """As they are once sticking gears give. A certificate without them allows no closing."""
         given = now.certificate.tensions
-        return np.array(given) if len(given) == len(now.flexion) else self._tendons.stall_tension
+        if len(given) != len(now.flexion):
+            return self._tendons.stall_tension
+        return np.array(given) + self._tendons.overread
 
     def within_limits(self, move: Move, now: Situation, growth: float = 1.0) -> Move:
         """Slow the closing part of a move, so that no tension passes `growth` times the set one."""

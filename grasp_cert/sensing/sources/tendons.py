@@ -19,6 +19,7 @@ TOUCH_EFFORT = 0.05  # above the free effort; ripple and noise stay under half o
 HIDDEN_EFFORT = 0.075  # a servo that has stopped draws up to this much less
 LONGEST_LIFT = 0.85  # share of the way to the fist, before which the finger is surely free
 STICTION = {"feetech": 0.055 * 1.91}  # N m more to start an STS3215 than to keep it turning
+USUALLY_STUCK = 1 / 3  # share of that by which a servo at rest shows too much, on average
 FIRM = 2.0  # times the touch tension; a lighter grip comes and goes as the object settles
 # The least and the most true tension for each newton that is read, until a weight has been lifted.
 STIFF_GEARS = (0.7, 1.0)  # they lose up to 56% of the load
@@ -42,6 +43,7 @@ class Tendons:
         self.stall_tension = np.array([servo.stall_tension for servo in servos])
         self.touch = np.array([_touch(config, servo) for servo in servos])
         self.stuck = np.array([_stiction(config, servo) for servo in servos])
+        self.overread = USUALLY_STUCK * self.stuck
         self.has_shunts = not config.board.is_bus
         self.hidden = HIDDEN_EFFORT * self.stall_tension
         self.least_scale, self.most_scale = np.transpose([_scales(config, each) for each in servos])
