@@ -37,7 +37,7 @@ def test_position_and_load_are_enough(rate, thing, outcome, verdict):
     bus.write2ByteTxRx(GRIPPER, 48, gripper.torque_limit)
     controller.grasp()
     peak = 0.0
-    for _ in range(6 * rate):
+    for _ in range(8 * rate):  # at 30 Hz, closing on nothing takes 6 s
         position, load = (bus.read2ByteTxRx(GRIPPER, address)[0] for address in (56, 60))
         commands = controller.step(gripper.observe(emulated.board.time, position, load))
         bus.write2ByteTxRx(GRIPPER, 42, gripper.goal(commands))
