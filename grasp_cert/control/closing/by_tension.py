@@ -20,9 +20,9 @@ from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Limit, Verdict
 from grasp_cert.core.filters import SPIKE_TIME
 from grasp_cert.core.gate_state import Action
-from grasp_cert.sensing.sources.tendons import Tendons
+from grasp_cert.sensing.sources.tendons import FIRM, Tendons
 
-TOUCH = 1.5  # times the least touch, at which a finger stops; a moving servo reads roughly
+TOUCH = 1.5  # times the least touch, above which a finger clearly pulls; a moving servo reads roughly
 FRUITLESS = 0.06  # flexion
 RESUME = 0.75  # share of the wanted tension, below which a finger that had arrived closes again
 LAG = 1.5  # times the latency; the filter's tail comes after it
@@ -64,10 +64,10 @@ class TensionPolicy(ClosingPolicy):
             step *= (now.flexion < tendons.fist) | (now.certificate.contacts > 0)
             reason = f"to a tension of {now.settings.grip_tension:g} N"
         else:
-            # A finger stops at the first sign of a touch, but for good only if that lasts.
-            self._felt_for = (self._felt_for + now.dt) * (
-                self.tensions(now) > TOUCH * tendons.touch
-            )
+            # A finger stops at a touch that is firm enough for the certificate to count it,
+            # but for good only if that lasts.
+            is_firm = self.tensions(now) > FIRM * tendons.touch
+            self._felt_for = (self._felt_for + now.dt) * is_firm
             self._has_touched |= self._felt_for > SPIKE_TIME
             left = np.maximum(np.minimum(tendons.fist, now.reach) - now.flexion, 0.0)
             step = left * ~self._has_touched * (self._felt_for == 0)
