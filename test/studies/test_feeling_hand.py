@@ -49,6 +49,14 @@ def test_an_egg_is_certified_on_stated_assumptions_and_released():
     assert rig.grasp() == "held"
 
 
+def test_a_finger_that_meets_the_egg_just_short_of_the_fist_is_counted():
+    """With this noise, a finger that stops at a faint touch becomes firm too late."""
+    rig = FeelingHand(calibrated(), "egg", Build(noise_seed=1))
+    assert rig.grasp() == "held"
+    rig.run(0.3)
+    assert (rig.certificate.verdict, rig.certificate.contacts) == ("certified", 3)
+
+
 def test_no_goal_passes_a_low_crush_limit_or_loosens_the_hold():
     rig = holding("can", certificate={"crush_force": 3, "assumed_load": 3.4})
     assert (rig.certificate.verdict, rig.certificate.limited_by) == ("change_grasp", "crush")
