@@ -107,3 +107,14 @@ def test_a_slide_under_a_steady_load_adds_up_although_the_commands_dither(frame)
 def test_a_grasp_by_the_palm_alone_has_finite_checks():
     certificate = followed(Certifier(), [pinch(5, (0, 0, 1), finger=[-1, -1])] * 30)[-1]
     assert np.isfinite(list(certificate.checks.values())).all()
+
+
+def test_jitter_under_a_steady_load_is_no_speed():
+    rng = np.random.default_rng(0)
+    drags = np.r_[np.zeros(60), np.linspace(0, 1.3, 60), np.full(1800, 1.3)]
+    clouds = [placed(drag=drag) for drag in drags]
+    for cloud in clouds:
+        cloud.positions[:] += rng.normal(0, 7e-5, (2, 3))
+        cloud.forces[:] += rng.normal(0, 0.05, (2, 3))
+    seen = followed(Certifier(), clouds, rate=60)[420:]
+    assert np.mean([each.verdict == "certified" for each in seen]) > 0.95

@@ -44,6 +44,8 @@ class Displacement:
     joints_kept: float = 0.0  # share of `by_joints` that is to be left at their next reading
     lasting: float = 0.0  # `share`, without what is sudden
     by_load: float = 0.0  # how surely the load differs from that at rest, from 0 to 1
+    old_change: float = 0.0  # N by which it has differed for a while
+    has_grown: bool = False  # of late, it has surely gone on beyond that
     back_in: float = 0.0  # s that a load which has been away must still stay back
     is_own: bool = False  # any motion is the doing of a command
     is_carried: bool = False  # the points move with an arm, so only their spread tells anything
@@ -109,13 +111,15 @@ def follow_points(
 
     surely = changed - tuning.sure * grip.noise * math.sqrt(weight / (2 - weight))
     motion.by_load = min(max(surely / (tuning.softest * motion.grip) - 1, 0.0), 1.0)
+    motion.old_change += sample_weight(tick.dt, tuning.rise_memory) * (changed - motion.old_change)
+    motion.has_grown = surely > motion.old_change
     if _is_at_rest(motion, tick, changed, has_warned) or is_new:
         start_tracks(tracks, points, pose)
         tracks.has_tightened = False
         blend(motion.rest_load, motion.load, 1.0)
         motion.rest_grip, motion.is_placed = motion.grip, tick.given.hand
         motion.by_points = motion.by_joints = motion.joints_kept = rearranged = 0.0
-        motion.lasting = motion.by_load = motion.back_in = 0.0
+        motion.lasting = motion.by_load = motion.back_in = motion.old_change = 0.0
         jump_to(motion.rearranging, 0.0)
     update_trend(motion.rearranging, rearranged / max_travel, tick.dt)
 
@@ -166,15 +170,20 @@ def _not_own(motion: Displacement, before: float, now: float) -> float:
 
 @helper
 def sum_up_motion(motion: Displacement, tick: Tick) -> None:
-    """Fill in `share`, `rate` and `yielding`. A speed counts only as far as the load explains it."""
+    """Fill in `share`, `rate` and `yielding`. A speed counts only as far as the load explains it.
+
+    Under a steady load there are endless chances for jitter to look like speed, so it must be sure.
+    """
     tuning = tick.tuning
     motion.share = max(motion.by_points, motion.by_joints) / tick.settings.max_travel
     motion.lasting += sample_weight(tick.dt, tuning.settling) * (motion.share - motion.lasting)
     update_trend(motion.growth, motion.share, tick.dt)
     by_load = 0.0 if motion.is_own else motion.by_load
-    motion.rate = by_load * sure_rise(motion.growth, tuning.likely)
+    sigmas = tuning.likely if motion.has_grown else tuning.sure
+    points_sigmas = tuning.points_sigmas if motion.has_grown else tuning.sure
+    motion.rate = by_load * sure_rise(motion.growth, sigmas)
     horizon = tuning.points_horizon_with_joints if tick.given.hand else tuning.points_horizon
     horizon += tuning.points_samples * tick.period
-    by_points = horizon * sure_rise(motion.rearranging, tuning.points_sigmas)
+    by_points = horizon * sure_rise(motion.rearranging, points_sigmas)
     horizon = tuning.joints_samples * tick.period * tick.given.hand
-    motion.yielding = by_load * max(by_points, horizon * sure_rise(motion.prying, tuning.likely))
+    motion.yielding = by_load * max(by_points, horizon * sure_rise(motion.prying, sigmas))
