@@ -22,7 +22,7 @@ from grasp_cert.core.filters import SPIKE_TIME
 from grasp_cert.core.gate_state import Action
 from grasp_cert.sensing.sources.tendons import FIRM, Tendons
 
-TOUCH = 1.5  # times the least touch, above which a finger clearly pulls; a moving servo reads roughly
+TOUCH = 1.5  # times the least touch, above which a finger clearly pulls
 FRUITLESS = 0.06  # flexion
 RESUME = 0.75  # share of the wanted tension, below which a finger that had arrived closes again
 LAG = 1.5  # times the latency; the filter's tail comes after it
