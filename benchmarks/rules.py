@@ -33,7 +33,6 @@ CHECKS = ("load_trend", "sliding", "displacement", "speed")
 RULES = {
     "new rest after an idle move": {"idle": math.inf},
     "new rest after a squeeze": {"wedging": math.inf},
-    "light contacts count for less": {"firm": 1e-9},
     "common motion counts for less": {"common_speed": 1.0},
     "jolts pass the smoothing": {"smoothing_may_hide": math.inf, "noise_may_hide": 1e9},
     "smoothing of the statics": {"load_smoothing": 1e-9},

@@ -38,7 +38,6 @@ class Tuning:
     normal_cap: float = 2.0  # times the present normal forces; wedging cannot be trusted further
 
     # Displacement
-    firm: float = 0.5  # share of the mean normal force; a lighter contact shifts harmlessly
     furthest_point: float = 1.1  # times the points' mean displacement
     softest: float = 0.03  # least load, as a share of the grip, that moves a finger by max_travel
     idle: float = 0.25  # share of max_travel; a sudden move so far, with no load, is a new rest

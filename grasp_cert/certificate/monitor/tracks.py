@@ -130,7 +130,6 @@ def links_moved(tracks: Tracks, tick: Tick, table: Floats, linkage: Linkage, res
     """The largest displacement (m) of a link where it touches. It also fills in the advances."""
     survey = tick.survey
     furthest = 0.0
-    firm = tick.tuning.firm * survey.totals.grip / survey.totals.contacts
     tracks.advances[:] = 0.0
     for contact in range(survey.totals.contacts):
         row = table[survey.rows[contact]]
@@ -140,7 +139,7 @@ def links_moved(tracks: Tracks, tick: Tick, table: Floats, linkage: Linkage, res
         moved = turned_back(linkage.cloud_pose, plus3(now, -1.0, then))
         normal = vector_at(row, column.NORMAL)
         distance = norm3(_unexplained(tracks, moved, normal))
-        furthest = max(furthest, distance * min(normal_force(row) / firm, 1.0))
+        furthest = max(furthest, distance)
         if finger >= 0:
             share = normal_force(row) / survey.finger_forces[finger]
             tracks.advances[finger] += share * dot3(moved, normal)
