@@ -149,6 +149,21 @@ class Scene(Section):
         return Hand(tuple(self.fingers), tuple(actuators))
 
 
+def actuator_entries(scene: Scene) -> dict[str, ActuatorEntry]:
+    """Each actuator once, in the hand's order."""
+    fingers = scene.fingers.values()
+    return {name: entry for finger in fingers for name, entry in finger.actuators.items()}
+
+
+def stated_opening(scene: Scene) -> Opening | None:
+    """The gripper action's two ends: the scene's `opening`, or else those of its only real joint."""
+    joints = [each.joint for each in actuator_entries(scene).values() if each.open != each.closed]
+    joint = joints[0] if len(joints) == 1 else None
+    if scene.opening or not joint or joint.open == joint.closed:
+        return scene.opening
+    return Opening(open=joint.open, closed=joint.closed)
+
+
 def require_scene(scene: object) -> None:
     require("scene", scene, Scene, "what load_scene returns")
 

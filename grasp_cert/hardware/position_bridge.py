@@ -6,9 +6,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.files.scene import JointEntry, Scene
+from grasp_cert.files.scene import JointEntry, Scene, actuator_entries
 
 SILENCE = 0.25  # s without a joint's state, after which the gate is told nothing and so holds
+STIRRED = 0.01  # flexion by which a joint moves, to show that it heard its command
+FELT = 0.1  # share by which a grip changes, to show the same of a joint that an object blocks
+UNANSWERED = 0.1  # flexion that a command may run on with neither sign
 
 
 class PositionBridge:
@@ -19,14 +22,9 @@ class PositionBridge:
 
     def __init__(self, scene: Scene) -> None:
         self.hand = scene.hand()
-        entries = {
-            name: entry
-            for finger in scene.fingers.values()
-            for name, entry in finger.actuators.items()
-        }
         joints = [
             entry.joint or JointEntry(name=name, open=entry.open, closed=entry.closed)
-            for name, entry in entries.items()
+            for name, entry in actuator_entries(scene).items()
         ]
         self.joint_names = [joint.name for joint in joints]
         self._open = np.array([joint.open for joint in joints])
@@ -35,6 +33,13 @@ class PositionBridge:
         self._heard_at = np.full(len(joints), -math.inf)
         self._has_moved = False
         self.in_force = self.hand.open
+        self._patience = SILENCE + scene.gate_settings().latency
+        self._least_change = scene.certificate_settings().min_force
+        self._answered = np.zeros(len(joints))  # the flexion last seen to have had an effect
+        self._stood = np.zeros(len(joints))  # the joint's own flexion then
+        self._asked_at = np.full(len(joints), math.inf)  # when the command went on from there
+        self._grip = 0.0  # N, when it last changed
+        self._is_stuck = np.zeros(len(joints), bool)
 
     def hear(self, positions: Mapping[str, float], now: float) -> None:
         """Take joint positions by name. Others, such as an arm's, are left alone."""
@@ -43,9 +48,39 @@ class PositionBridge:
             if math.isfinite(positions.get(name, math.nan)):
                 self._positions[index] = positions[name]
                 self._heard_at[index] = now
+        flexion = (self._positions - self._open) / np.where(self._travel, self._travel, np.inf)
         if not is_known:
-            flexion = (self._positions - self._open) / np.where(self._travel, self._travel, np.inf)
             self.in_force = self.hand.commands(np.clip(flexion, 0.0, 1.0))
+        has_stirred = (np.abs(flexion - self._stood) > STIRRED) | (not is_known)
+        self._stood[has_stirred] = flexion[has_stirred]
+        self._is_stuck[has_stirred] = False
+        self._take_as_answered(has_stirred)
+
+    def feel(self, grip: float) -> None:
+        """Take the certificate's grip force (N). A joint that presses on an object hardly moves."""
+        if abs(grip - self._grip) > FELT * self._grip + self._least_change:
+            self._grip = grip
+            self._take_as_answered(np.ones(len(self.joint_names), bool))
+
+    def take_back(self, now: float) -> list[float] | None:
+        """The positions to send, if a command has run on with no effect and must be withdrawn.
+
+        Otherwise a controller that is activated later would leap to it, past the gate.
+        """
+        flexion = self.hand.flexion(self.in_force)
+        has_run_on = np.abs(flexion - self._answered) > UNANSWERED
+        is_stuck = has_run_on & (now - self._asked_at > self._patience)
+        if not is_stuck.any():
+            return None
+        self._is_stuck |= is_stuck
+        self._asked_at[is_stuck] = math.inf
+        flexion = np.where(is_stuck, self._answered, flexion)
+        self.in_force = self.hand.commands(flexion)
+        return self._joint_positions(flexion)
+
+    def stuck_joints(self) -> list[str]:
+        """Those whose command was withdrawn, and that have not moved since."""
+        return [name for name, stuck in zip(self.joint_names, self._is_stuck, strict=True) if stuck]
 
     def silent_joints(self, now: float) -> list[str]:
         heard = zip(self.joint_names, self._heard_at, strict=True)
@@ -61,4 +96,13 @@ class PositionBridge:
         flexion = self.hand.flexion(self.hand.within_travel(commands))
         self._has_moved |= not np.allclose(flexion, self.hand.flexion(self.in_force), 0, 1e-9)
         self.in_force = commands
-        return (self._open + flexion * self._travel).tolist() if self._has_moved else None
+        is_asked = np.abs(flexion - self._answered) > STIRRED
+        self._asked_at = np.where(is_asked, np.minimum(self._asked_at, now), math.inf)
+        return self._joint_positions(flexion) if self._has_moved else None
+
+    def _take_as_answered(self, which: np.ndarray) -> None:
+        self._answered[which] = self.hand.flexion(self.in_force)[which]
+        self._asked_at[which] = math.inf
+
+    def _joint_positions(self, flexion: Floats) -> list[float]:
+        return (self._open + flexion * self._travel).tolist()

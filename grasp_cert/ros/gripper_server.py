@@ -9,7 +9,7 @@ from rclpy.action import ActionServer, CancelResponse
 from grasp_cert.control.link.actuator_link import GateLink
 from grasp_cert.control.link.gripper_action import Ending, GripperGoal, Progress
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.files.scene import Opening, Scene
+from grasp_cert.files.scene import Opening, Scene, stated_opening
 from grasp_cert.ros.loop import LoopNode
 
 PERIOD = 0.05  # s between feedback messages
@@ -71,7 +71,11 @@ class GripperServer:
             return
         self._node = node
         self._link = link
-        self._opening = scene.opening or _measured_opening(scene)
+        self._opening = stated_opening(scene) or _measured_opening(scene)
+        node.get_logger().info(
+            f"for gripper_cmd, {self._opening.open:.3g} is open "
+            f"and {self._opening.closed:.3g} is closed"
+        )
         self._active: _Active | None = None
         self._servers = [
             self._serve(name, getattr(actions, kind), form)

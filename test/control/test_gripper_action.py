@@ -9,7 +9,7 @@ from grasp_cert import Certifier, GraspCertError
 from grasp_cert.control.link.actuator_link import GateLink
 from grasp_cert.control.link.gripper_action import Ending, GripperGoal
 from grasp_cert.control.pipeline import Pipeline
-from grasp_cert.files.scene import Opening
+from grasp_cert.files.scene import Opening, load_scene, stated_opening
 from grasp_cert.model.empty_hand import EmptyHand
 from grasp_cert.sim.sensors import TICK, Sensors
 from grasp_cert.sim.simulator import Simulator
@@ -61,6 +61,28 @@ def test_stalling_on_an_object_is_success_and_opening_lets_go():
     assert (opened.ending, opened.stalled, opened.reached_goal) == (Ending.SUCCEEDED, False, True)
     rig.run(0.2)
     assert OPENING.open - rig.sim.joint_positions()[:2].sum() == pytest.approx(0.06, abs=1e-4)
+
+
+def test_goals_are_in_the_real_joints_units_unless_an_opening_is_stated():
+    jaws = {"open": 0, "closed": 0.035, "joint": {"name": "knuckle", "open": 0, "closed": 0.79}}
+    fingers = {name: {"bodies": [name], "actuators": {"jaws": jaws}} for name in ("left", "right")}
+    keys = {"extends": "arm", "fingers": fingers}
+    assert stated_opening(load_scene(keys | {"opening": OPENING.model_dump()})) == OPENING
+    knuckle = stated_opening(load_scene(keys))
+    rig = Rig()
+    assert rig.finish(GripperGoal(rig.link, knuckle, 0.79, 0)).stalled
+    assert rig.finish(GripperGoal(rig.link, knuckle, 0.0, 0)).reached_goal
+    assert grip_force(rig.contacts) == 0
+
+
+@pytest.mark.parametrize("position", [0.79, -0.05])
+def test_a_goal_far_out_of_range_is_refused_and_the_object_stays_held(position):
+    rig = Rig()
+    rig.finish(rig.start(0.0))
+    with pytest.raises(GraspCertError, match=r"0\.074 is open"):
+        rig.start(position)
+    rig.run(0.5)
+    assert grip_force(rig.contacts) > 1
 
 
 def test_a_goal_wider_than_the_object_is_reached():

@@ -36,3 +36,37 @@ def test_a_gripping_joint_keeps_its_command_through_a_silence(bridge):
     assert bridge.command(np.array([0.035]), 2.0) is None
     bridge.hear({"knuckle": 0.5}, 3.0)
     assert (bridge.silent_joints(3.0), bridge.in_force.tolist()) == ([], [0.03])
+
+
+def close(bridge, joint, grip=lambda flexion: 0.0):
+    """Command a steady closing for a second. Returns the flexion at which it was withdrawn."""
+    bridge.hear({"knuckle": joint(0.0)}, 0.0)
+    for tick in range(1, 101):
+        now, flexion = tick / 100, 0.008 * tick
+        bridge.command(np.array([0.035 * flexion]), now)
+        if tick % 7 == 0:  # as slowly as a Franka Hand reports
+            bridge.hear({"knuckle": joint(flexion)}, now)
+        bridge.feel(grip(flexion))
+        if bridge.take_back(now):
+            return flexion
+    return None
+
+
+def blocked_at(flexion):
+    """A joint that follows 0.1 s late, up to there."""
+    return lambda wanted: 0.8 - 0.7 * np.clip(wanted - 0.08, 0, flexion)
+
+
+@pytest.mark.parametrize("stops_at", [0.0, 0.3])
+def test_a_command_that_has_no_effect_is_withdrawn(bridge, stops_at):
+    assert close(bridge, blocked_at(stops_at)) < stops_at + 0.4
+    assert bridge.in_force[0] / 0.035 == pytest.approx(stops_at, abs=0.1 * bool(stops_at))
+    assert bridge.stuck_joints() == ["knuckle"]
+    bridge.hear({"knuckle": 0.3}, 1.0)
+    assert bridge.stuck_joints() == []
+
+
+def test_a_joint_that_is_late_or_presses_on_an_object_keeps_its_command(bridge):
+    assert close(bridge, blocked_at(0.2), lambda flexion: 5 * max(flexion - 0.28, 0)) is None
+    assert bridge.take_back(100.0) is None
+    assert bridge.in_force == pytest.approx([0.028])

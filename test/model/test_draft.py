@@ -5,6 +5,8 @@ from support.commands import ROOT, grasp_cert
 from support.hands import HANDS, drafted
 
 from grasp_cert import GraspCertError, load_scene
+from grasp_cert.files.scene import stated_opening
+from grasp_cert.model.empty_hand import EmptyHand
 from grasp_cert.model.scene_model import load_model
 
 
@@ -31,7 +33,13 @@ def test_a_linkage_is_one_finger_and_coupled_jaws_share_their_actuator(tmp_path)
     assert [
         (each.name, each.open, each.closed, each.fingers) for each in scene.hand().actuators
     ] == [("grip", 0, 255, (0, 1))]
-    assert scene.opening.open == pytest.approx(2 * (0.046 - 0.004 - 0.003), abs=0.001)
+    assert EmptyHand(scene).opening() == pytest.approx(2 * (0.046 - 0.004 - 0.003), abs=0.001)
+
+
+def test_the_gripper_action_of_a_draft_is_in_its_joints_units(tmp_path):
+    ends = stated_opening(drafted(ROOT / "urdf_mjcf" / "arm.xml", tmp_path))
+    assert (ends.open, ends.closed) == pytest.approx((0, 0.035), abs=0.001)
+    assert stated_opening(drafted("jointed", tmp_path)).closed == 0  # m, with no single joint
 
 
 def test_an_arm_is_left_out_and_the_models_own_object_is_used(tmp_path):

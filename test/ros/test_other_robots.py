@@ -104,7 +104,7 @@ def test_tf_places_a_cloud_and_the_sim_publishes_the_objects_frame(graph, scene)
     assert frame.transform.translation.x == pytest.approx(0.05, abs=0.001)
 
 
-def test_a_position_controller_is_driven_from_where_its_joint_stands(graph, scene):
+def test_a_position_controller_is_driven_from_where_its_joint_stands_once_it_follows(graph, scene):
     commands = "hand_controller/commands"
     graph.watch(Float64MultiArray, commands)
     moved = {"tendon_state": "elsewhere"}
@@ -121,8 +121,11 @@ def test_a_position_controller_is_driven_from_where_its_joint_stands(graph, scen
     )
     nothing = Contacts.from_arrays([], [], [])
 
+    is_active = False
+
     def report():
-        graph.publish("joint_states", JointState(name=["elbow", "jaws"], position=[1.0, 0.02]))
+        jaws = graph.seen[commands][-1].data[0] if is_active and graph.seen[commands] else 0.02
+        graph.publish("joint_states", JointState(name=["elbow", "jaws"], position=[1.0, jaws]))
         graph.publish_cloud(nothing)
 
     graph.wait_for_state("waiting")
@@ -131,6 +134,17 @@ def test_a_position_controller_is_driven_from_where_its_joint_stands(graph, scen
     assert graph.status("gripper_state")[0] == "waiting"
     graph.wait_for_values("gripper_state", "idle", meanwhile=report)
     assert not graph.seen[commands]
+    graph.publish("hand_goal", JointState(name=["left"], position=[1.0]))
+    wait_for(
+        lambda: "did not follow" in graph.health("position_bridge_node").message,
+        "the command to be withdrawn",
+        meanwhile=report,
+    )
+    graph.wait_for_values("gripper_state", "idle", meanwhile=report)
+    assert graph.seen[commands][-1].data[0] == pytest.approx(0.02)
+
+    is_active = True
+    graph.seen[commands].clear()
     graph.publish("hand_goal", JointState(name=["left"], position=[0.8]))
     wait_for(
         lambda: graph.seen[commands] and graph.seen[commands][-1].data[0] == pytest.approx(0.028),
@@ -138,5 +152,5 @@ def test_a_position_controller_is_driven_from_where_its_joint_stands(graph, scen
         meanwhile=report,
     )
     sent = np.array([message.data[0] for message in graph.seen[commands]])
-    assert 0.02 < sent[0] < 0.025
+    assert 0.02 - 1e-9 < sent[0] < 0.025
     assert (np.diff(sent) >= 0).all()

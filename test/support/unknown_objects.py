@@ -9,6 +9,7 @@ import numpy as np
 from grasp_cert import Controller, MujocoHand
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.draft.staging import BLOCK, KEYFRAME, STAND
+from grasp_cert.model.empty_hand import EmptyHand
 from grasp_cert.sim.truth import grip_force
 
 WIDTHS = (0.25, 0.75)  # of the opening
@@ -35,12 +36,12 @@ class Result(NamedTuple):
 
 def with_unknown_object(scene: Scene, seed: int) -> tuple[mujoco.MjModel, mujoco.MjData]:
     """The drafted world, with a block or an upright cylinder of another width, mass and place."""
-    assert scene.opening
+    opening = scene.opening.open if scene.opening else EmptyHand(scene).opening()
     rng = np.random.default_rng(seed)
     spec = mujoco.MjSpec.from_file(str(scene.model))
     block = spec.body(BLOCK)
     geom = block.geoms[0]
-    half = rng.uniform(*WIDTHS) * scene.opening.open / 2
+    half = rng.uniform(*WIDTHS) * opening / 2
     along = rng.uniform(-OFF_CENTRE, OFF_CENTRE)
     if len(scene.fingers) == 1:  # beside the fixed jaw
         along = geom.size[0] - half - abs(along)

@@ -13,6 +13,7 @@ from grasp_cert.core.gate_state import Action, Outcome
 from grasp_cert.files.scene import Opening
 
 TOLERANCE = 0.02  # flexion within which a position is reached
+FAR = 0.5  # strokes past either end; such a goal is in some other unit
 VERDICT_WAIT = 1.0  # s for a held grasp to be certified; the gate may first have to tighten
 
 
@@ -22,7 +23,7 @@ Ending = Enum("Ending", "SUCCEEDED ABORTED")
 class Progress(NamedTuple):
     """The fields of the action's feedback and result, and how it has ended, if it has."""
 
-    position: float  # in the units of the scene's `opening`
+    position: float  # in the goal's units
     effort: float  # N on the finger that presses hardest
     stalled: bool = False
     reached_goal: bool = False
@@ -42,6 +43,12 @@ class GripperGoal:
         self._gate = gate = link.gate
         self._opening = opening
         wanted = (position - opening.open) / (opening.closed - opening.open)
+        if not -FAR <= wanted <= 1 + FAR:
+            raise GraspCertError(
+                f"the position {position:g} is far outside the gripper's range, where "
+                f"{opening.open:.3g} is open and {opening.closed:.3g} is closed; if the goal is in "
+                "another unit, give that unit's two ends as the scene's `opening`"
+            )
         self._flexion = min(max(wanted, 0.0), 1.0)
         self._opens = self._flexion < max(self._closure() - TOLERANCE, TOLERANCE)
         if self._opens:

@@ -13,7 +13,7 @@ from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import load_scene
 from grasp_cert.model.draft import staging
 from grasp_cert.model.draft.anatomy import Anatomy, find_hand, sides
-from grasp_cert.model.draft.stroke import Stroke, find_stroke, level_wrist
+from grasp_cert.model.draft.stroke import Stroke, command_joint, find_stroke, level_wrist
 from grasp_cert.model.dry_run import dry_run
 from grasp_cert.model.scene_model import compiled, read_spec
 
@@ -86,13 +86,21 @@ def _fingers(model: mujoco.MjModel, hand: Anatomy, stroke: Stroke) -> dict[str, 
         if not re.match(r"[A-Za-z]", name) or name in fingers:
             name = f"finger_{len(fingers) + 1}"
         commands = {
-            _name(model.actuator(index), "actuator"): dict(
-                zip(("open", "closed"), _short(stroke.commands[index]), strict=True)
-            )
+            _name(model.actuator(index), "actuator"): _actuator(model, stroke, index)
             for index in actuators
         }
         fingers[name] = {"bodies": names, "actuators": commands}
     return fingers
+
+
+def _actuator(model: mujoco.MjModel, stroke: Stroke, index: int) -> dict[str, Any]:
+    opened, closed = _short(stroke.commands[index])
+    entry: dict[str, Any] = {"open": opened, "closed": closed}
+    if (joint := command_joint(model, stroke)) is not None:
+        address = model.jnt_qposadr[joint]
+        opened, closed = np.round([stroke.start.qpos[address], stroke.shut[address]], 4) + 0.0
+        entry["joint"] = {"name": model.joint(joint).name, "open": opened, "closed": closed}
+    return entry
 
 
 def _name(part: Any, kind: str) -> str:
@@ -204,8 +212,13 @@ def _scene_text(
             f"    bodies: {flow(finger['bodies'])}",
             f"    actuators: {flow(finger['actuators'])}",
         ]
+    if command_joint(model, stroke) is None:
+        lines.append(
+            f"opening: {{open: {stroke.opening:.3g}, closed: 0}}  # m, as the gripper action counts it"
+        )
+    else:
+        lines.append("# The gripper action and the position bridge use the units of `joint`.")
     lines += [
-        f"opening: {{open: {stroke.opening:.3g}, closed: 0}}  # m, as the gripper action counts it",
         "certificate:",
         f"  crush_force: {crush:g}  # N on any finger; set this for your object",
         f"  energy_budget: {energy:g}  # J",

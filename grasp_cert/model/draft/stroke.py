@@ -27,6 +27,7 @@ class Stroke(NamedTuple):
     ends: Floats  # (2, 3): where the hand touches the two sides of a fitting object
     breadth: Floats  # from the first to the last of the fingers that close side by side
     flexion: float  # at that touch
+    shut: Floats  # the model's qpos with the hand closed
 
 
 def find_stroke(model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData) -> Stroke:
@@ -62,7 +63,15 @@ def find_stroke(model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData) -> S
     ends = gaps[touch].ends
     if is_pinch:
         ends = pinch.centred(ends)
-    return Stroke(commands, opened, widths[first], ends, breadth, flexion)
+    return Stroke(commands, opened, widths[first], ends, breadth, flexion, closed.qpos.copy())
+
+
+def command_joint(model: mujoco.MjModel, stroke: Stroke) -> int | None:
+    """The joint by which a ROS driver would command a gripper of one actuator, if there is one."""
+    if len(stroke.commands) > 1:
+        return None
+    joints, _ = _joints_of(model, next(iter(stroke.commands)))
+    return next((int(joint) for joint in joints if model.joint(joint).name), None)
 
 
 def level_wrist(model: mujoco.MjModel, hand: Anatomy, stroke: Stroke, start: mujoco.MjData) -> bool:

@@ -2,6 +2,7 @@
 
 import time
 
+from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 
@@ -15,7 +16,9 @@ from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.node_settings import PositionBridgeSettings
 from grasp_cert.ros.parameters import declare
 from grasp_cert.ros.stop_topic import join_stop
+from grasp_cert.wire.decode import decode_certificate
 
+CHECK_PERIOD = 0.02  # s
 BACKLOG = 8  # messages; an arm's may come between the hand's
 
 
@@ -35,7 +38,20 @@ class PositionBridgeNode(LoopNode):
             wake=True,
             is_up=lambda: not self._trouble(),
         )
+        self._certificates = self.feed(
+            DiagnosticArray, "grasp_certificate", self._on_certificate, wake=False, raw=True
+        )
+        self.every(CHECK_PERIOD, self._withdraw_unanswered)
         report_health(self, self._health)
+
+    def _on_certificate(self, data: bytes) -> None:
+        self._bridge.feel(decode_certificate(data).grip_force)
+
+    def _withdraw_unanswered(self) -> None:
+        self._certificates.drain()
+        if positions := self._bridge.take_back(time.monotonic()):
+            self._positions.publish(Float64MultiArray(data=positions))
+            self._port.link.begin_run()  # the gate ends its request, and starts again from there
 
     def _on_joint_states(self, message: JointState) -> None:
         self._bridge.hear(dict(zip(message.name, message.position, strict=False)), time.monotonic())
@@ -53,9 +69,14 @@ class PositionBridgeNode(LoopNode):
             return f"no controller subscribes to {self._positions.topic_name}"
         return ""
 
+    def _doubt(self) -> str:
+        if stuck := self._bridge.stuck_joints():
+            return f"{', '.join(stuck)} did not follow the command; is the controller active?"
+        return ""
+
     def _health(self) -> Health:
         counts = {"handled": self._port.feed.handled, "dropped": self._port.feed.dropped}
-        if trouble := self._trouble():
+        if trouble := self._trouble() or self._doubt():
             self.complain(trouble)
             return Health(Level.WARN, trouble, counts)
         return Health(Level.OK, "running", counts)
