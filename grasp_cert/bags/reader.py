@@ -35,6 +35,7 @@ class Bag:
             raise GraspCertError(f"there is no bag at {path}")
         self.damage = ""
         self.types: dict[str, str] = {}
+        self.definitions: dict[str, str] = {}  # by type, where the bag has them
         self.counts: dict[str, int] = {}
         self._custom_data: dict[str, Any] = {}
         self._files = (
@@ -90,6 +91,7 @@ class Bag:
         self._reader.open()
         for connection in self._reader.connections:
             self.types[connection.topic] = connection.msgtype
+            self.definitions[connection.msgtype] = connection.msgdef.data
             self.counts[connection.topic] = (
                 self.counts.get(connection.topic, 0) + connection.msgcount
             )
@@ -109,6 +111,7 @@ class Bag:
                             yield topics[record.channel_id], record.log_time, record.data
                         elif isinstance(record, Schema):
                             schemas[record.id] = record.name
+                            self.definitions[record.name] = record.data.decode()
                         elif isinstance(record, Channel):
                             topics[record.id] = record.topic
                             self.types[record.topic] = schemas.get(record.schema_id, "")

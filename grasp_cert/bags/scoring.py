@@ -1,7 +1,7 @@
 """The certificate over a recording."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -20,7 +20,9 @@ from grasp_cert.files.hand_file import HandConfig, current_sensing, load_descrip
 from grasp_cert.files.scene import Scene, load_scene
 from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import expected_load, seconds
-from grasp_cert.wire.observer import SKIN_PREFIX, Observer
+from grasp_cert.wire.gazebo import GazeboContacts
+from grasp_cert.wire.observer import Observer
+from grasp_cert.wire.skin_topics import SkinTopics
 
 EFFORTS = "servo_efforts"
 JOINTS = "sensor_msgs/msg/JointState"
@@ -107,9 +109,10 @@ def score_bag(
     joints = joints and recorded.get("joints", True) and not by_current
     hand = pipeline.scene if pipeline and joints else None
     skins = _skin_topics(bag, hand) if hand and not topic else {}
-    topics = list(skins) or [
-        efforts_topic(bag, topic) if by_current else contacts_topic(bag, topic)
-    ]
+    topics = list(skins)
+    if hand and GazeboContacts(hand).topics:
+        topics = list(_held_topics(bag, [topic or "joint_states"]))
+    topics = topics or [efforts_topic(bag, topic) if by_current else contacts_topic(bag, topic)]
     certifying = SecondCore(
         lambda: _scorer(pipeline.certifier(settings, joints) if pipeline else Certifier(settings))
     )
@@ -139,23 +142,46 @@ def _namespace_of(bag: Bag, topic: str) -> str:
     return next((each for each in own if topic.startswith(f"{each}/")), own[0] if own else "")
 
 
+def skin_readings(bag: Bag, scene: Scene) -> Iterator[Observation]:
+    """Each whole set of the scene's skins' readings, with the joints of its time."""
+    if not (skins := _skin_topics(bag, scene)):
+        raise GraspCertError("the bag holds no topic of a skin of this scene")
+    inputs = _inputs(bag, next(iter(skins)), skins, scene, lambda _: None)
+    return (seen for _, seen, _ in inputs if isinstance(seen, Observation))
+
+
 def _skin_topics(bag: Bag, scene: Scene) -> dict[str, str]:
-    """The name of each of the scene's skins by its topic. Empty if the bag holds none of them."""
+    return _held_topics(bag, SkinTopics(scene.skins).types)
+
+
+def _held_topics(bag: Bag, names: Iterable[str]) -> dict[str, str]:
+    """Each of these names, by the topic that the bag has for it. Empty if it holds none of them."""
     held = [topic for topic, count in bag.counts.items() if count]
     found = {
-        name: [topic for topic in held if f"/{topic}".endswith(f"/{SKIN_PREFIX}{name}")]
-        for name in scene.skins
+        name: [name] if name in held else [each for each in held if f"/{each}".endswith(f"/{name}")]
+        for name in names
     }
     if not any(found.values()):
         return {}
     for name, topics in found.items():
-        if any(not bag.types[topic].endswith("MultiArray") for topic in topics):
-            raise GraspCertError(f"{SKIN_PREFIX}{name} must be one of std_msgs' MultiArray types")
         if len(topics) != 1:
-            raise GraspCertError(
-                f"the bag must hold one topic {SKIN_PREFIX}{name}, and it holds {len(topics)}"
-            )
+            raise GraspCertError(f"the bag must hold one topic {name}, and it holds {len(topics)}")
     return {topics[0]: name for name, topics in found.items()}
+
+
+def _hands_namespace(bag: Bag, topic: str, skins: Mapping[str, str]) -> str:
+    """That of the hand's other topics. A driver's own topic may lie outside it."""
+    if not skins:
+        return topic.rpartition("/")[0]
+    if not skins[topic].startswith("/"):
+        return topic.removesuffix(skins[topic]).rstrip("/")
+    joints = sorted((name for name in bag.types if name.endswith("/joint_states")), key=len)
+    return _namespace_of(bag, topic) or (joints[0].rpartition("/")[0] if joints else "")
+
+
+def _decoded(bag: Bag, topic: str, data: bytes) -> Any:
+    kind = bag.types[topic]
+    return decode(data, kind, bag.definitions.get(kind, ""))
 
 
 def _scorer(certifier: Certifier) -> Callable[..., tuple[Any, ...]]:
@@ -186,17 +212,21 @@ def _inputs(
     later_settings: Callable[[str], CertificateSettings | None],
 ) -> Iterator[tuple[float, Input, GateState | None]]:
     """For each reading, declared load or change of settings: its time, itself, and the gate's state."""
-    namespace = topic.rpartition(f"/{SKIN_PREFIX}" if skins else "/")[0]
-    observer = Observer(list(skins.values()), hand)
+    namespace = _hands_namespace(bag, topic, skins)
+    observer = Observer(hand)
     listeners = {
         f"{namespace}/{name}": getattr(observer, f"on_{name}")
         for name in ("gripper_state", "sensor_counts", *(HAND_TOPICS if hand else ()))
     }
     if hand:  # tf is usually global
         listeners |= {"/tf": observer.on_tf, "/tf_static": observer.on_tf_static}
+    listeners.pop(topic, None)
+    gazebo = {held: name for name in observer.gazebo.topics for held in _held_topics(bag, [name])}
     changes = f"{namespace}/{SETTINGS_TOPIC}"
     loads = f"{namespace}/expected_load"
-    for source, recorded_at, data in bag.messages({topic, changes, loads, *skins, *listeners}):
+    for source, recorded_at, data in bag.messages(
+        {topic, changes, loads, *skins, *gazebo, *listeners}
+    ):
         time = 1e-9 * recorded_at
         try:
             if source in listeners:
@@ -206,8 +236,13 @@ def _inputs(
                     yield time, settings, None
             elif source == loads:
                 yield time, expected_load(decode(data, WRENCH)), None
+            elif source in gazebo:
+                observer.gazebo.take(gazebo[source], _decoded(bag, source, data), time)
+            elif observer.gazebo.topics:
+                observation = observer.on_gazebo_joints(decode(data, JOINTS), time)
+                yield observation.time, observation, observer.gate
             elif skins:
-                message = decode(data, bag.types[source])
+                message = _decoded(bag, source, data)
                 if observation := observer.on_skin(skins[source], message, time):
                     yield time, observation, observer.gate
             elif bag.types[source] == JOINTS:

@@ -17,8 +17,8 @@ from rosbags.interfaces import (
     QosTime,
 )
 from rosbags.rosbag2 import StoragePlugin, Writer, WriterError
-from rosbags.typesys import Stores, get_typestore
 
+from grasp_cert.bags.decoder import type_store
 from grasp_cert.core.errors import GraspCertError
 
 CUSTOM_KEY = "grasp_cert"
@@ -51,8 +51,17 @@ def _qos(is_latched: bool) -> Qos:
 
 
 class Recording:
-    def __init__(self, folder: Path, topics: dict[str, str], latched: Collection[str] = ()) -> None:
-        """`topics` maps each name to its message type. Those in `latched` are replayed as such."""
+    def __init__(
+        self,
+        folder: Path,
+        topics: dict[str, str],
+        latched: Collection[str] = (),
+        definitions: dict[str, str] | None = None,
+    ) -> None:
+        """`topics` maps each name to its message type. Those in `latched` are replayed as such.
+
+        `definitions` has the .msg text of any types that are not part of ROS itself.
+        """
         try:
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()
@@ -72,7 +81,7 @@ class Recording:
         self._has_settings = False
         self._settings_topic = f"{next(iter(topics)).rpartition('/')[0]}/{SETTINGS_TOPIC}"
         topics = topics | {self._settings_topic: TEXT}
-        self._store = get_typestore(Stores.ROS2_JAZZY)
+        self._store = type_store(definitions or {})
         self._connections = {
             name: self._writer.add_connection(
                 name, kind, typestore=self._store, offered_qos_profiles=[_qos(name in latched)]

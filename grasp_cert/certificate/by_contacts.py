@@ -24,13 +24,17 @@ class ByContacts:
 
     def __init__(self, scene: "Scene | None") -> None:
         self._sensing = SensingPipeline(CertificateSettings(), scene)
-        self._free_fingers = None
-        if scene:
-            from grasp_cert.model.free_fingers import FreeFingers  # MuJoCo
+        self._free_fingers = self._couplings = None
+        if scene and scene.model:
+            from grasp_cert.model.couplings import Couplings  # MuJoCo
+            from grasp_cert.model.empty_hand import EmptyHand
+            from grasp_cert.model.free_fingers import FreeFingers
 
-            self._free_fingers = FreeFingers(scene)
+            empty = EmptyHand(scene)
+            self._couplings = Couplings(scene, empty)
+            self._free_fingers = FreeFingers(scene, empty)
         self.restart()
-        warm_up(has_hand=scene is not None)
+        warm_up(has_hand=self._couplings is not None)
 
     @property
     def contacts(self) -> Contacts:
@@ -56,6 +60,8 @@ class ByContacts:
         self, observation: Observation, gate: GateState | None, expected: Load | None
     ) -> tuple[Certificate, float]:
         """The certificate of this reading alone, and the time since the last reading."""
+        if self._couplings:
+            observation = self._couplings.completed(observation)
         sensed = self._sensing.sense(observation, gate.is_open if gate else None)
         certificate = self._episode.certify(sensed, gate, expected)
         self._had_closure = certificate.force_closure

@@ -11,6 +11,7 @@ from grasp_cert.cli import (
     check,
     graphs,
     init,
+    learn_empty,
     reproduce,
     score,
     teleop,
@@ -35,6 +36,7 @@ app.command()(calibrate.calibrate)
 app.command()(teleop.teleop)
 app.command()(check.check)
 app.command()(score.score)
+app.command()(learn_empty.learn_empty)
 app.command()(trials.trials)
 app.command()(reproduce.reproduce)
 

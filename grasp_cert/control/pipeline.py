@@ -10,6 +10,7 @@ from grasp_cert.control.closing.known_stiffness import KnownStiffnessPolicy
 from grasp_cert.control.closing.unknown_stiffness import UnknownStiffnessPolicy
 from grasp_cert.control.gate import Gate
 from grasp_cert.core.certificate_settings import CertificateSettings
+from grasp_cert.core.drives import stated_drives
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.files.hand_file import HandConfig, current_sensing, scene_of
 from grasp_cert.files.scene import Scene
@@ -39,11 +40,14 @@ class Pipeline:
         hand, settings = self.scene.hand(), self.scene.gate_settings()
         if config := current_sensing(self.description):
             return lambda: Gate(hand, settings, TensionPolicy(Tendons(config, hand)))
-        if all(actuator.stiffness for actuator in hand.actuators) and hand.travel.all():
+        if not self.scene.model:
+            drives = stated_drives(hand, tuning.SERVO_LAG)
+        elif all(actuator.stiffness for actuator in hand.actuators) and hand.travel.all():
             return lambda: Gate(hand, settings, KnownStiffnessPolicy(hand))
-        from grasp_cert.model.dry_run import dry_run  # MuJoCo, which a complete scene spares
+        else:
+            from grasp_cert.model.dry_run import dry_run  # MuJoCo, which a complete scene spares
 
-        hand, drives = dry_run(self.scene)
+            hand, drives = dry_run(self.scene)
         latency = min(tuning.TRANSPORT + drives.dead_time + float(drives.lag.max()), 1.0)
         settings = GateSettings(latency=latency, max_squeeze=1.0).updated(self.scene.gate_values)
         may_hurry = "latency" not in self.scene.gate

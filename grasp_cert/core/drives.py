@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
+from grasp_cert.core.hand import Hand
 
 EFFORT_SHARE = 0.6  # of the crush limit, that a finger driven by effort may close under
 LAG_LEFT = 0.5  # share of a finger's lag that still presses once its command has been taken back
@@ -69,3 +70,24 @@ class Drives(NamedTuple):
             for size, trailing in zip(sizes, self.trailing, strict=True)
         ]
         return np.copysign(np.minimum(dt * np.array(speeds), sizes), leads)
+
+
+def stated_drives(hand: Hand, lag: float) -> Drives:
+    """For a hand with no model: position servos of the stated stiffness, which trail by `lag` (s)."""
+    moves = hand.travel != 0
+    count = len(moves)
+    groups = [each.fingers for each in hand.actuators if each.open != each.closed]
+    return Drives(
+        moves=moves,
+        partners=np.array([max(groups.count(each.fingers), 1) for each in hand.actuators], float),
+        stiffness=np.where(moves, hand.force_gain, 1.0),
+        strongest=np.full(count, np.inf),
+        impact=np.zeros(count),
+        trailing=np.tile(lag * SPEEDS, (count, 1)),
+        dead_time=0.0,
+        directions=np.zeros((count, 3)),
+        by_effort=np.zeros(count, bool),
+        neutral=np.zeros(count),
+        approach=np.zeros(count),
+        stroke_time=0.0,
+    )

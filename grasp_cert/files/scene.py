@@ -22,10 +22,11 @@ from grasp_cert.files.schema import (
     tidy_settings,
     validate,
 )
-from grasp_cert.files.skin_entry import SkinEntry
+from grasp_cert.files.skin_entry import TOPIC, SkinEntry
 from grasp_cert.files.text import read_mapping, with_lower_keys
 
 FingerName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]  # names a topic
+Topic = Annotated[str, StringConstraints(pattern=TOPIC)]
 Vector = tuple[Number, Number, Number]
 CAREFUL_SQUEEZE = 2.0  # N/s
 LIGHT_GRIP = 1.0  # N
@@ -48,9 +49,10 @@ class ActuatorEntry(Section):
 
 
 class FingerEntry(Section):
-    bodies: Annotated[list[str], OneOrMore] = Field(min_length=1)
+    bodies: Annotated[list[str], OneOrMore] = Field(default_factory=list)
     actuators: dict[str, ActuatorEntry] = Field(min_length=1)
     tip: str | None = None  # a site whose z axis points out of the fingertip's sensor
+    gazebo_contacts: Annotated[list[Topic], OneOrMore] = Field(default_factory=list)
 
 
 class StandEntry(Section):
@@ -81,7 +83,7 @@ class Scene(Section):
     """Version 1 of the scene file, described in docs/scenes.md."""
 
     version: Literal[1] = 1
-    model: Path
+    model: Path | None = None
     object: str | None = None  # that the sim pulls and shows; whatever the fingers touch is judged
     fingers: dict[FingerName, FingerEntry] = Field(min_length=1, max_length=MAX_FINGERS)
     palm: str | None = None  # by default, the body from which all the fingers branch
@@ -92,6 +94,7 @@ class Scene(Section):
     stand: StandEntry | None = None
     pull: Vector = (0.0, 0.0, -5.0)
     skins: dict[FingerName, SkinEntry] = Field(default_factory=dict)
+    empty_readings: Path | None = None  # that `grasp-cert learn-empty` wrote
     certificate: SettingValues = Field(default_factory=dict)
     gate: SettingValues = Field(default_factory=dict)
 
@@ -99,11 +102,22 @@ class Scene(Section):
     def _consistent(self) -> "Scene":
         self.certificate_settings()
         self.gate_settings()
+        self._require_a_model_or_stiffness()
         if not self.hand().travel.any():
             raise ValueError("open and closed must differ for at least one actuator")
         if (taxels := sum(skin.count for skin in self.skins.values())) > MAX_POINTS:
             raise ValueError(f"the skins' {taxels} taxels are more than the limit of {MAX_POINTS}")
         return self
+
+    def _require_a_model_or_stiffness(self) -> None:
+        bare = [name for name, finger in self.fingers.items() if not finger.bodies]
+        if self.model:
+            if bare:
+                raise ValueError(f"fingers.{bare[0]}.bodies must name at least one of the model's")
+        elif len(bare) < len(self.fingers) or self.skins:
+            raise ValueError("`model` is required where fingers have `bodies`, and for skins")
+        elif soft := [name for name, each in actuator_entries(self).items() if not each.stiffness]:
+            raise ValueError(f"with no `model`, actuator {soft[0]!r} needs a `stiffness`")
 
     def certificate_settings(self) -> CertificateSettings:
         """What counts as no force shrinks with a grip of under 1 N, unless it is given."""
@@ -218,8 +232,9 @@ def _read_keys(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
 
 def _over_its_base(keys: dict[str, Any], folder: Path, files: tuple[Path, ...]) -> dict[str, Any]:
     """A scene's own keys, over those of the scene that it extends."""
-    if isinstance(keys.get("model"), str | Path):
-        keys["model"] = folder.absolute() / expanded(str(keys["model"]).replace("\\", "/"))
+    for key in ("model", "empty_readings"):
+        if isinstance(keys.get(key), str | Path):
+            keys[key] = folder.absolute() / expanded(str(keys[key]).replace("\\", "/"))
     if "extends" not in keys:
         return keys
     base = _read_keys(_locate(str(keys.pop("extends")), folder), files)

@@ -87,3 +87,13 @@ def put_within_stops(model: mujoco.MjModel, data: mujoco.MjData) -> None:
     addresses = model.jnt_qposadr[limited]
     data.qpos[addresses] = np.clip(data.qpos[addresses], *model.jnt_range[limited].T)
     mujoco.mj_forward(model, data)
+
+
+def joints_of(model: mujoco.MjModel, actuator: int) -> tuple[np.ndarray, Floats]:
+    """The joints whose weighted sum is the actuator's length. A spatial tendon has none."""
+    target = model.actuator_trnid[actuator, 0]
+    if model.actuator_trntype[actuator] != mujoco.mjtTrn.mjTRN_TENDON:
+        return np.array([target]), np.ones(1)
+    wraps = model.tendon_adr[target] + np.arange(model.tendon_num[target])
+    wraps = wraps[model.wrap_type[wraps] == mujoco.mjtWrap.mjWRAP_JOINT]
+    return model.wrap_objid[wraps], model.wrap_prm[wraps]

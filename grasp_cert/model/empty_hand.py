@@ -62,6 +62,12 @@ class EmptyHand:
         self.followed = self._measure_reach()
         self._reach = float(np.clip(self.followed.min(), 1e-9, 1.0))
 
+    def half_closed(self) -> Floats:
+        """The model's qpos, at rest half way from `open` to `closed`."""
+        self._start_open()
+        self._settle(self._reach / 2, 2 * SETTLING)
+        return self._data.qpos.copy()
+
     def geoms_of(self, fingers: Sequence[int]) -> Integers:
         """The geoms with which these fingers touch, or that carry their soft pads."""
         model = self._model

@@ -33,9 +33,9 @@ PERIOD = 0.005  # s for which an answer is used again; an older one errs on the 
 class FreeFingers:
     """Arrays have one entry for each actuator. It never sees the object."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, empty: EmptyHand) -> None:
         self._hand = hand = scene.hand()
-        self._empty = empty = EmptyHand(scene)
+        self._empty = empty
         self._model = model = empty.parts.model
         self._data = mujoco.MjData(model)
         actuators = empty.parts.actuators

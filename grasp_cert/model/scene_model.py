@@ -122,6 +122,8 @@ def compiled(spec: mujoco.MjSpec, path: object) -> mujoco.MjModel:
 
 def load_model(scene: Scene, edit: Callable[[mujoco.MjSpec], None] | None = None) -> SceneModel:
     """Compile the scene's model, with sound solver settings. `edit` may change it first."""
+    if not scene.model:
+        raise GraspCertError("this needs a scene with a `model`; `grasp-cert init` drafts one")
     spec = read_spec(scene.model)
     if edit:
         edit(spec)
@@ -141,7 +143,9 @@ def load_model(scene: Scene, edit: Callable[[mujoco.MjSpec], None] | None = None
 
 def palm_frame(scene: Scene) -> str:
     """The name by which tf knows the scene's palm."""
-    return frame_name(scene.palm) if scene.palm else load_model(scene).palm_frame
+    if scene.palm or not scene.model:
+        return frame_name(scene.palm or "palm")
+    return load_model(scene).palm_frame
 
 
 def locate_parts(model: mujoco.MjModel, scene: Scene) -> SceneModel:

@@ -151,6 +151,10 @@ def _finish(handle: Any, result: Any, ending: Ending | None) -> None:
 
 
 def _measured_opening(scene: Scene) -> Opening:
+    """The model's gap. With no model, the first actuator that moves is taken for the joint."""
+    if not scene.model:
+        first = next(each for each in scene.hand().actuators if each.open != each.closed)
+        return Opening(open=first.open, closed=first.closed)
     from grasp_cert.model.empty_hand import EmptyHand  # MuJoCo, which a stated opening spares
 
     return Opening(open=EmptyHand(scene).opening())

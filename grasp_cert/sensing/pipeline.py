@@ -59,7 +59,7 @@ class SensingPipeline:
         self.fingers = self._hand.fingers if self._hand else ()
         self._model: HandModel | None = None
         self._skins: Skins | None = None
-        if scene:
+        if scene and scene.model:
             self._model, self._skins = _model_and_skins(scene)
         self._settings = settings
         self.forget()
@@ -98,7 +98,7 @@ class SensingPipeline:
             if not self._skins:
                 raise GraspCertError("readings of skins need a scene that describes them")
             skins = self._skins
-            raw = skins.taxels(observation.skins)
+            raw = skins.taxels(observation.skins, observation.joints)
         points = len(raw.table)
         pose = self._pose_at_home(observation) if points and not skins else SAME_FRAME
         hand = None

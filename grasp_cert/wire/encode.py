@@ -8,7 +8,6 @@ from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.gate_state import Action, GateState
 from grasp_cert.core.health import Health, Level
-from grasp_cert.files.skin_entry import SkinEntry
 from grasp_cert.wire.cdr import Header
 
 TROUBLED = (Action.WAITING, Action.DISARMED, Action.STALE, Action.STOPPED, Action.LIMITED)
@@ -46,7 +45,3 @@ def transform_message(
     w, i, j, k = quaternion.tolist()
     moved = Transform(translation=Vector3(x=x, y=y, z=z), rotation=Quaternion(w=w, x=i, y=j, z=k))
     return TransformStamped(header=header_message(header), child_frame_id=child, transform=moved)
-
-
-def skin_message_type(skin: SkinEntry) -> type:
-    return getattr(std_msgs.msg, f"{skin.message}MultiArray")

@@ -2,13 +2,10 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from grasp_cert.core.arrays import Floats
 from grasp_cert.core.contacts import OBJECT_FRAME, WORLD_FRAME, Contacts, frame_name
 from grasp_cert.core.gate_state import GateState
 from grasp_cert.core.latest import Latest
@@ -20,19 +17,20 @@ from grasp_cert.wire.decode import (
     pose_values,
     seconds,
 )
+from grasp_cert.wire.gazebo import GazeboContacts
+from grasp_cert.wire.skin_topics import SkinTopics
 
 if TYPE_CHECKING:
     from grasp_cert.files.scene import Scene
     from grasp_cert.wire.transforms import Transforms
 
-SKIN_PREFIX = "skins/"  # of each skin's topic
 POSES_KEPT = 4
 
 
 class Observer:
     """Keeps the latest of each. The `on_` methods take messages of the topics that they name."""
 
-    def __init__(self, skins: Collection[str] = (), scene: "Scene | None" = None) -> None:
+    def __init__(self, scene: "Scene | None" = None) -> None:
         """With a `scene`, frames are placed relative to its palm."""
         self._palm = WORLD_FRAME
         if scene:
@@ -40,8 +38,8 @@ class Observer:
 
             self._palm = palm_frame(scene)
         self._transforms: Transforms | None = None
-        self._skins = skins
-        self._readings: dict[str, Floats] = {}  # since the last whole set
+        self.skins = SkinTopics(scene.skins if scene else {})
+        self.gazebo = GazeboContacts(scene)
         self.gate: GateState | None = None
         self._joints: dict[str, float] = {}
         self._joints_time = -math.inf
@@ -91,18 +89,17 @@ class Observer:
             sensor_counts=self._counts.get(arrived),
         )
 
-    @property
-    def awaited_skins(self) -> list[str]:
-        return [name for name in self._skins if name not in self._readings]
-
-    def on_skin(self, name: str, message: Any, time: float) -> Observation | None:
-        """Take a std_msgs MultiArray. There is an observation once every skin has a new reading."""
-        self._readings[name] = np.array(message.data[message.layout.data_offset :], float)
-        if self.awaited_skins:
+    def on_skin(self, topic: str, message: Any, time: float) -> Observation | None:
+        """There is an observation once every skin has a new reading."""
+        readings = self.skins.take(topic, message)
+        if readings is None:
             return None
-        readings = self._readings
-        self._readings = {}
         return replace(self.observe(NO_CONTACTS, time), skins=readings)
+
+    def on_gazebo_joints(self, message: Any, now: float) -> Observation:
+        """Gazebo's sensors are silent in an empty hand, so its joint states set the pace."""
+        self.on_joint_states(message)
+        return self.observe(self.gazebo.contacts(now), seconds(message.header) or now)
 
     def observe(self, contacts: Contacts, time: float) -> Observation:
         """Joints take the time of the first cloud after them, so the two clocks need not agree."""

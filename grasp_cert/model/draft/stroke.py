@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.model.bodies import put_within_stops, widest_gap
+from grasp_cert.model.bodies import joints_of, put_within_stops, widest_gap
 from grasp_cert.model.draft.anatomy import Anatomy, sides
 from grasp_cert.model.draft.pinch import pinch_poses
 from grasp_cert.model.scene_model import SETTLING
@@ -70,7 +70,7 @@ def command_joint(model: mujoco.MjModel, stroke: Stroke) -> int | None:
     """The joint by which a ROS driver would command a gripper of one actuator, if there is one."""
     if len(stroke.commands) > 1:
         return None
-    joints, _ = _joints_of(model, next(iter(stroke.commands)))
+    joints, _ = joints_of(model, next(iter(stroke.commands)))
     return next((int(joint) for joint in joints if model.joint(joint).name), None)
 
 
@@ -135,7 +135,7 @@ def _command_range(model: mujoco.MjModel, actuator: int) -> tuple[float, float]:
     if model.actuator_ctrllimited[actuator]:
         return low, high
     spring = -model.actuator_biasprm[actuator, 1]
-    joints, shares = _joints_of(model, actuator)
+    joints, shares = joints_of(model, actuator)
     if not (spring and len(joints) and model.jnt_limited[joints].all()):
         name = model.actuator(actuator).name
         raise GraspCertError(f"actuator {name!r} needs a ctrlrange, to tell open from closed")
@@ -144,13 +144,3 @@ def _command_range(model: mujoco.MjModel, actuator: int) -> tuple[float, float]:
         lengths * spring * model.actuator_gear[actuator, 0] / model.actuator_gainprm[actuator, 0]
     )
     return low, high
-
-
-def _joints_of(model: mujoco.MjModel, actuator: int) -> tuple[np.ndarray, Floats]:
-    """The joints whose weighted sum is the actuator's length. A spatial tendon has none."""
-    target = model.actuator_trnid[actuator, 0]
-    if model.actuator_trntype[actuator] != mujoco.mjtTrn.mjTRN_TENDON:
-        return np.array([target]), np.ones(1)
-    wraps = model.tendon_adr[target] + np.arange(model.tendon_num[target])
-    wraps = wraps[model.wrap_type[wraps] == mujoco.mjtWrap.mjWRAP_JOINT]
-    return model.wrap_objid[wraps], model.wrap_prm[wraps]

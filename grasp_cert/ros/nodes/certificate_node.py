@@ -17,14 +17,14 @@ from grasp_cert.files.hand_file import current_sensing, load_description
 from grasp_cert.files.scene import Scene
 from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import EVERY_LATCH, LATCHED, Feed, LoopNode
+from grasp_cert.ros.message_types import message_class
 from grasp_cert.ros.node_settings import DEFAULT_SCENE, CertificateNodeSettings
 from grasp_cert.ros.optional import TFMessage
 from grasp_cert.ros.parameters import declare
 from grasp_cert.wire.cdr import Header
 from grasp_cert.wire.cloud import cloud_bytes
 from grasp_cert.wire.decode import expected_load
-from grasp_cert.wire.encode import skin_message_type
-from grasp_cert.wire.observer import SKIN_PREFIX
+from grasp_cert.wire.gazebo import CONTACTS, GazeboContacts
 from grasp_cert.wire.reading_certifier import ReadingCertifier
 from grasp_cert.wire.to_bytes import CertificateWriter, margin_bytes
 
@@ -84,18 +84,19 @@ class CertificateNode(LoopNode):
         self._tf: Feed | None = None
         if uses_joints:
             self._follow_the_hand()
-        elif scene.skins:
-            raise GraspCertError("the scene's skins need joint angles, so `joints` must be on")
+            if self._source.observer.gazebo.topics:
+                return self._read_gazebo()
+            on_joints = self._source.observer.on_joint_states
+            self._joints = self.feed(JointState, "joint_states", on_joints, BACKLOG, wake=False)
+        elif scene.skins or GazeboContacts(scene).topics:
+            raise GraspCertError("the scene's sensors need joint angles, so `joints` must be on")
         if scene.skins:
-            self._read_skins(scene)
+            self._read_skins()
         return self.feed(PointCloud2, "contact_wrenches", self._on_cloud, BACKLOG, raw=True)
 
     def _follow_the_hand(self) -> None:
         """These topics are read when a cloud comes, so that they never wake the node themselves."""
         observer = self._source.observer
-        self._joints = self.feed(
-            JointState, "joint_states", observer.on_joint_states, BACKLOG, wake=False
-        )
         self._beside_joints = [
             self.feed(JointState, "tendon_state", observer.on_tendon_state, wake=False),
             self.feed(PoseStamped, "object_pose", observer.on_object_pose, 2, wake=False),
@@ -104,10 +105,27 @@ class CertificateNode(LoopNode):
             self._tf = self.feed(TFMessage, "tf", observer.on_tf, TF_BACKLOG, wake=False)
             self.listen(TFMessage, "tf_static", observer.on_tf_static, EVERY_LATCH)
 
-    def _read_skins(self, scene: Scene) -> None:
+    def _read_gazebo(self) -> Feed:
+        gazebo = self._source.observer.gazebo
+
+        def keep(topic: str, message: Any) -> None:
+            gazebo.take(topic, message, time.monotonic())
+
+        kind = message_class(CONTACTS)
+        feeds = [self.feed(kind, name, partial(keep, name), wake=False) for name in gazebo.topics]
+
+        def answer(message: JointState) -> None:
+            self._catch_up_with_the_hand()
+            for feed in (*feeds, *self._beside_joints):
+                feed.drain()
+            self._publish(self._source.answer_gazebo(message, time.monotonic()), message.header)
+
+        return self.feed(JointState, "joint_states", answer)
+
+    def _read_skins(self) -> None:
         self._patches = self.create_publisher(PointCloud2, "skin_contacts", 10)
-        for name, skin in scene.skins.items():
-            self.feed(skin_message_type(skin), SKIN_PREFIX + name, partial(self._on_skin, name))
+        for topic, kind in self._source.observer.skins.types.items():
+            self.feed(message_class(kind), topic, partial(self._on_skin, topic))
 
     def _configure(self, settings: CertificateSettings) -> None:
         self._source.certifier.settings = settings
@@ -131,9 +149,9 @@ class CertificateNode(LoopNode):
             certificate, header = self._source.answer(data, time.monotonic())
             self._publish(certificate, header or self.header())
 
-    def _on_skin(self, name: str, message: Any) -> None:
+    def _on_skin(self, topic: str, message: Any) -> None:
         self._catch_up_with_the_hand()
-        if certificate := self._source.answer_skin(name, message, time.monotonic()):
+        if certificate := self._source.answer_skin(topic, message, time.monotonic()):
             header = self.header(WORLD_FRAME)
             self._publish(certificate, header)
             if certificate.verdict is not Verdict.UNKNOWN:

@@ -19,11 +19,12 @@ from grasp_cert.files.hand_file import load_hand
 from grasp_cert.files.scene import load_scene, scene_names
 from grasp_cert.ros.health import report_health
 from grasp_cert.ros.loop import LoopNode, type_name
+from grasp_cert.ros.message_types import definitions, message_class
 from grasp_cert.ros.node_settings import RecorderNodeSettings
 from grasp_cert.ros.optional import TFMessage
 from grasp_cert.ros.parameters import declare
-from grasp_cert.wire.encode import skin_message_type
-from grasp_cert.wire.observer import SKIN_PREFIX
+from grasp_cert.wire.gazebo import CONTACTS, GazeboContacts
+from grasp_cert.wire.skin_topics import SkinTopics
 
 TOPICS = {
     "contact_wrenches": PointCloud2,
@@ -57,14 +58,13 @@ class RecorderNode(LoopNode):
             own.scene if own.scene in ("", *scene_names()) else str(expanded(own.scene).absolute())
         )
         scene = load_scene(own.scene) if own.scene else None
-        skins = scene.skins if scene else {}
+        sensors = SkinTopics(scene.skins if scene else {}).types
+        sensors |= dict.fromkeys(GazeboContacts(scene).topics, CONTACTS)
         # A shipped scene's model is elsewhere in each install, so its name serves better.
         is_own = scene and own.scene not in scene_names()
         self._scene_keys = scene.model_dump(mode="json") if scene and is_own else None
         self._hand_keys = load_hand(own.config).model_dump(mode="json") if own.config else None
-        topics = TOPICS | {
-            SKIN_PREFIX + name: skin_message_type(skin) for name, skin in skins.items()
-        }
+        topics = TOPICS | {topic: message_class(kind) for topic, kind in sensors.items()}
         if TFMessage:
             topics |= {"tf": TFMessage, "tf_static": TFMessage}
         self._sources = {
@@ -74,9 +74,11 @@ class RecorderNode(LoopNode):
             for name, kind in topics.items()
         }
         types = {name: type_name(source.msg_type) for name, source in self._sources.items()}
-        self._recording = Recording(
-            expanded(own.folder), types, [self.resolve_topic_name(name) for name in LATCHED_TOPICS]
-        )
+        latched = [self.resolve_topic_name(name) for name in LATCHED_TOPICS]
+        defined = {
+            name: text for kind in sensors.values() for name, text in definitions(kind).items()
+        }
+        self._recording = Recording(expanded(own.folder), types, latched, defined)
         self._settings: dict[str, Any] = {}
         self._changed_at: int | None = time.time_ns()  # of settings that are not yet written
         self._getter = self.create_client(GetParameters, "certificate_node/get_parameters")
