@@ -15,7 +15,9 @@ PULL_TIME = 3.0  # s
 scene = load_scene(sys.argv[1] if len(sys.argv) > 1 else "pinch")
 model = mujoco.MjModel.from_xml_path(str(scene.model))
 data = mujoco.MjData(model)
-hand = MujocoHand(model, data, scene)
+if scene.keyframe:
+    mujoco.mj_resetDataKeyframe(model, data, model.key(scene.keyframe).id)
+hand = MujocoHand(model, data, scene, correct_solver=True)
 controller = Controller(scene)
 
 

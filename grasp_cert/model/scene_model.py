@@ -115,9 +115,13 @@ def read_spec(path: object) -> mujoco.MjSpec:
 
 def compiled(spec: mujoco.MjSpec, path: object) -> mujoco.MjModel:
     try:
-        return spec.compile()
+        model = spec.compile()
+        model.names.decode()
+    except UnicodeDecodeError:
+        raise GraspCertError(f"cannot load {path}: a name in it is not UTF-8") from None
     except ValueError as error:
         raise GraspCertError(f"cannot load {path}: {error}") from None
+    return model
 
 
 def load_model(scene: Scene, edit: Callable[[mujoco.MjSpec], None] | None = None) -> SceneModel:

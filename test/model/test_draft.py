@@ -1,8 +1,12 @@
 """`grasp-cert init`, on hands whose parts are known."""
 
+import subprocess
+import sys
+
 import pytest
+import trimesh
 from support.commands import ROOT, grasp_cert
-from support.hands import HANDS, drafted
+from support.hands import FINGERS, HANDS, drafted
 
 from grasp_cert import GraspCertError, load_scene
 from grasp_cert.files.scene import stated_opening
@@ -89,3 +93,77 @@ def test_other_machines_and_bodies_do_not_confuse_it(tmp_path):
         text.replace("</actuator>", '<position name="pan" joint="pan"/></actuator>')
     )
     assert drafted(tmp_path / "both.xml", tmp_path).hand().actuator_names == ["grip"]
+
+
+def test_it_tries_a_grasp_and_says_how_that_went(tmp_path):
+    said = initialised(tmp_path, HANDS["weak"])
+    assert ("A trial grasp held: `certified`" in said.stdout, said.stderr) == (True, "")
+    loose = '<body name="box" pos="0 0 0.24"><freejoint/><geom size="0.01"/></body></worldbody>'
+    said = initialised(tmp_path, HANDS["weak"].replace("</worldbody>", loose))
+    assert "the object fell before it was gripped" in said.stderr
+
+
+def initialised(folder, text, name="hand.xml", encoding="utf-8"):
+    (folder / name).write_text(text, encoding)
+    return grasp_cert("init", folder / name, "--out", folder / "scene.yaml", "--force")
+
+
+def test_commands_stay_within_the_joints_range_and_a_free_base_is_moored(tmp_path):
+    text = HANDS["weak"].replace('ctrlrange="0 0.04"', 'ctrlrange="-0.1 0.2"')
+    said = initialised(tmp_path, text.replace('pos="0 0 0.3">', 'pos="0 0 0.3"><freejoint/>'))
+    assert "A trial grasp held" in said.stdout
+    (grip,) = load_scene(tmp_path / "scene.yaml").hand().actuators
+    assert (grip.open, grip.closed) == (0, 0.04)
+
+
+def test_a_finger_with_a_tendon_among_its_servos(tmp_path):
+    text, tendons = HANDS["jointed"], ""
+    for name in FINGERS:
+        text = text.replace(f'joint="{name}_tip" kp', f'tendon="{name}" kp')
+        tendons += f'<fixed name="{name}"><joint joint="{name}_tip" coef="0.8"/></fixed>'
+    text = text.replace("<actuator>", f"<tendon>{tendons}</tendon><actuator>")
+    assert "A trial grasp held" in initialised(tmp_path, text).stdout
+
+
+def test_a_name_in_latin_1_and_a_tiny_timestep_are_named(tmp_path):
+    said = initialised(tmp_path, HANDS["weak"].replace('"base"', '"b\xe4se"'), encoding="latin-1")
+    assert (said.returncode, "not UTF-8" in said.stderr) == (2, True)
+    said = initialised(tmp_path, HANDS["weak"].replace("<option ", '<option timestep="1e-7" '))
+    assert (said.returncode, "timestep" in said.stderr) == (2, True)
+
+
+def jaws_urdf(pad):
+    def link(name, shape):
+        mass = '<mass value="0.03"/><inertia ixx="1e-5" iyy="1e-5" izz="1e-5" ixy="0" ixz="0" iyz="0"/>'
+        looks = '<visual><geometry><mesh filename="package://jaws/lost.dae"/></geometry></visual>'
+        return f"""<link name="{name}"><inertial>{mass}</inertial>{looks}
+        <collision><geometry>{shape}</geometry></collision></link>"""
+
+    def slide(name, side, ends, more=""):
+        return f"""<joint name="{name}_slide" type="prismatic"><parent link="palm"/><child link="{name}"/>
+        <origin xyz="0 {0.004 * side} 0.05"/><axis xyz="0 1 0"/>
+        <limit {ends} effort="30" velocity="1"/>{more}</joint>"""
+
+    mimic = '<mimic joint="left_slide" multiplier="-1"/>'
+    return f"""<robot name="jaws">{link("palm", '<box size="0.02 0.1 0.02"/>')}
+    {link("left", pad)}{link("right", pad)}{slide("left", 1, 'lower="0" upper="0.03"')}
+    {slide("right", -1, 'lower="-0.03" upper="0"', mimic)}</robot>"""
+
+
+def test_a_urdf_with_a_mimic_joint_and_a_packages_meshes(tmp_path):
+    folder = tmp_path / "jaws" / "urdf"
+    folder.mkdir(parents=True)
+    text = jaws_urdf('<mesh filename="package://jaws/pad.stl" scale="0.001 0.001 0.001"/>')
+    assert (
+        "cannot find the mesh package://jaws/pad.stl" in initialised(folder, text, "j.urdf").stderr
+    )
+    trimesh.creation.box([20, 8, 30]).export(tmp_path / "jaws" / "pad.stl")
+    assert "A trial grasp held: `certified`" in initialised(folder, text, "j.urdf").stdout
+    scene = load_scene(folder / "scene.yaml")
+    assert scene.hand().actuator_names == ["left_slide"]
+    assert EmptyHand(scene).opening() == pytest.approx(0.06, abs=0.001)
+    assert stated_opening(scene).open == pytest.approx(0.03)
+    loop = subprocess.check_output(
+        [sys.executable, ROOT / "examples" / "own_mujoco_loop.py", folder / "scene.yaml"], text=True
+    )
+    assert "closed: held" in loop

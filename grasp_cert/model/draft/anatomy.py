@@ -22,10 +22,11 @@ class Anatomy:
 def find_hand(model: mujoco.MjModel) -> Anatomy:
     """The last body at which driven chains branch, or else the last driven joint as a single jaw."""
     driven = [_driven_bodies(model, actuator) for actuator in range(model.nu)]
+    for bodies in driven:
+        bodies |= {int(body) for pair in _ties(model, False) if bodies & set(pair) for body in pair}
     moved = set().union(*driven)
     if not moved:
         raise GraspCertError("the model has no actuator that drives a joint or a tendon")
-    moved |= {int(body) for pair in _ties(model, False) if moved & set(pair) for body in pair}
     carriers = {above for body in moved for above in ancestors(model, body)[1:]}
     tips = sorted(moved - carriers)
     hand_tips = tips[-1:]
@@ -47,7 +48,17 @@ def find_hand(model: mujoco.MjModel) -> Anatomy:
         [index for index, bodies in enumerate(driven) if _drives(model, bodies, finger)]
         for finger in fingers
     ]
-    shared = next(own for own in actuators if own)
+    shared = next((own for own in actuators if own), None)
+    if not shared:
+        name = model.body(palm).name or "world"
+        raise GraspCertError(f"no actuator drives a finger of {name!r}, which looks like the palm")
+    used = sorted({each for own in actuators for each in own})
+    if (model.actuator_plugin[used] >= 0).any():
+        raise GraspCertError(
+            "the fingers' actuators are plugins, whose force nothing bounds; make them position servos"
+        )
+    if any(model.body_weldid[palm] in driven[each] for each in used):  # a slider that works them
+        palm = int(model.body_parentid[model.body_weldid[palm]])
     return Anatomy(palm, fingers, [own or shared for own in actuators])
 
 

@@ -1,4 +1,4 @@
-"""For fingers with a servo on each joint: an open and a closed pose that make them work as two jaws.
+"""For fingers with several servos each: an open and a closed pose that make them work as two jaws.
 
 The thumb and the two fingers nearest to it make a tripod, and the others stay put. Least squares finds
 poses between which those tips move straight at each other, level, with their last links across that line.
@@ -11,8 +11,8 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.core.errors import GraspCertError
 from grasp_cert.model.draft.anatomy import Anatomy, touching_geoms
+from grasp_cert.model.draft.commands import ServoMap, servo_map
 
 OPENING = 0.7  # of the fingers' length, between the open tips' centres
 ACROSS = 0.25  # weight of a last link's slant, against errors in units of the fingers' length
@@ -36,18 +36,11 @@ class Pinch(NamedTuple):
 
 def pinch_poses(model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData) -> Pinch:
     actuators = sorted({each for own in hand.actuators for each in own})
-    sets_a_joint = model.actuator_trntype[actuators] == mujoco.mjtTrn.mjTRN_JOINT
-    if not (sets_a_joint.all() and model.actuator_biasprm[actuators, 1].all()):
-        raise GraspCertError(
-            "a finger with several actuators can be drafted only if each sets one joint's angle; "
-            "write this scene by hand, as docs/scenes.md shows"
-        )
-    joints = model.actuator_trnid[actuators, 0]
-    tips = _Tips(model, hand, start, model.jnt_qposadr[joints])
-    limits = np.where(model.jnt_limited[joints, None], model.jnt_range[joints], [-np.pi, np.pi])
+    servos = servo_map(model, start, actuators)
+    tips, limits = _Tips(model, hand, start, servos), servos.limits
     low, high = np.tile(limits.T, 2)
     rng = np.random.default_rng(0)
-    guesses = rng.uniform(0.3, 0.7, (TRIES, len(joints))) * np.ptp(limits, axis=1) + limits[:, 0]
+    guesses = rng.uniform(0.3, 0.7, (TRIES, len(limits))) * np.ptp(limits, axis=1) + limits[:, 0]
     fits = (
         least_squares(tips.errors, np.tile(guess, 2), bounds=(low, high), max_nfev=60)
         for guess in guesses
@@ -57,12 +50,8 @@ def pinch_poses(model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData) -> P
     used = [each for finger in (tips.thumb, *tips.others) for each in hand.actuators[finger]]
     is_idle = ~np.isin(actuators, used)
     opened[is_idle] = closed[is_idle] = np.clip(tips.rest, *limits.T)[is_idle]
-    scales = (
-        -model.actuator_biasprm[actuators, 1]
-        * model.actuator_gear[actuators, 0]
-        / model.actuator_gainprm[actuators, 0]
-    )
-    commands = dict(zip(actuators, zip(scales * opened, scales * closed, strict=True), strict=True))
+    ends = zip(servos.commands(opened), servos.commands(closed), strict=True)
+    commands = dict(zip(actuators, ends, strict=True))
     points, _ = tips.at(opened)
     others = points[tips.others]
     thumb_geoms = np.array([tips.geoms[tips.thumb]])
@@ -73,13 +62,13 @@ def pinch_poses(model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData) -> P
 
 class _Tips:
     def __init__(
-        self, model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData, addresses: np.ndarray
+        self, model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData, servos: ServoMap
     ) -> None:
         self._model = model
         self._data = mujoco.MjData(model)
         self._data.qpos[:] = start.qpos
-        self._addresses = addresses
-        self.rest = start.qpos[addresses]
+        self._servos = servos
+        self.rest = servos.rest
         mujoco.mj_kinematics(model, self._data)
         self.geoms = []  # the outermost of each finger's last link
         for finger in hand.fingers:
@@ -91,7 +80,7 @@ class _Tips:
         points, _ = self.at(self.rest)
         self.thumb = int(np.linalg.norm(points - np.median(points, axis=0), axis=1).argmax())
         roots = self._data.xpos[[finger[0] for finger in hand.fingers]]
-        nearest = np.argsort(np.linalg.norm(roots - roots[self.thumb], axis=1))
+        nearest = np.argsort(np.linalg.norm(points - points[self.thumb], axis=1))
         self.others = sorted(nearest[1:3].tolist())
         self._length = float(np.linalg.norm(points - roots, axis=1).mean())
         sideways = roots[self.others[-1]] - roots[self.others[0]]
@@ -100,7 +89,7 @@ class _Tips:
 
     def at(self, angles: Floats) -> tuple[Floats, Floats]:
         """Each fingertip, and the direction in which its link points."""
-        self._data.qpos[self._addresses] = angles
+        self._data.qpos[:] = self._servos.base + angles @ self._servos.moves
         mujoco.mj_kinematics(self._model, self._data)
         points = self._data.geom_xpos[self.geoms]
         pointing = points - self._data.xpos[self._links]

@@ -9,14 +9,18 @@ from typing import Any, NamedTuple
 import mujoco
 import numpy as np
 
+from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.files.scene import load_scene
 from grasp_cert.model.draft import staging
 from grasp_cert.model.draft.anatomy import Anatomy, find_hand, sides
 from grasp_cert.model.draft.stroke import Stroke, command_joint, find_stroke, level_wrist
+from grasp_cert.model.draft.urdf import is_urdf, mjcf_of
 from grasp_cert.model.dry_run import dry_run
 from grasp_cert.model.scene_model import compiled, read_spec
+from grasp_cert.model.solver import make_sound
 
+SHORTEST_TIMESTEP = 2e-5  # s
 USUAL_GRIP = 3.0  # N
 GRIP_SHARE = 0.5  # of what a weak hand can press with
 PINCH_SHARE = 0.15  # the same for jointed fingers, which also bend sideways as they press
@@ -40,13 +44,38 @@ class _Forces(NamedTuple):
 
 def draft_scene(source: Path, out: Path) -> Draft:
     """Nothing is written; the result has the text of each file."""
+    if not is_urdf(source):
+        return _draft_from_mjcf(source, out)
+    with tempfile.TemporaryDirectory() as folder:
+        converted = Path(folder, f"{out.stem}_from_urdf.xml")
+        converted.write_text(text := mjcf_of(source), "utf-8")
+        draft = _draft_from_mjcf(converted, Path(folder, out.name))
+    files = {
+        out.with_name(path.name): each for path, each in (draft.files | {converted: text}).items()
+    }
+    return Draft(
+        files, [*draft.guesses, "servos: one on each joint, as strong as its effort limit"]
+    )
+
+
+def _draft_from_mjcf(source: Path, out: Path) -> Draft:
     spec = read_spec(source)
     model = compiled(spec, source)
+    if model.opt.timestep < SHORTEST_TIMESTEP:
+        raise GraspCertError(
+            f"the model's timestep of {model.opt.timestep:g} s is under the limit of "
+            f"{SHORTEST_TIMESTEP:g} s"
+        )
+    hand = find_hand(model)
+    base = model.body(model.body_rootid[hand.palm])
+    if base.dofnum[0] == 6 and model.jnt_type[base.jntadr[0]] == mujoco.mjtJoint.mjJNT_FREE:
+        staging.moor(spec, _name(base, "body"))
+        model = compiled(spec, source)
+    make_sound(model)
     model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_CONTACT)
     start = mujoco.MjData(model)
     if model.nkey:
         mujoco.mj_resetDataKeyframe(model, start, 0)
-    hand = find_hand(model)
     stroke = find_stroke(model, hand, start)
     if not _own_object(model, hand, stroke) and level_wrist(model, hand, stroke, start):
         stroke = find_stroke(model, hand, start)
@@ -67,6 +96,8 @@ def draft_scene(source: Path, out: Path) -> Draft:
                 staging.staged(source, spec, trial, stroke, 0.05, has_fixed_jaw), "utf-8"
             )
             forces = _forces(keys | {"model": trial}, stroke)
+            shift = staging.way_out(compiled(read_spec(trial), source), _outward(hand, stroke))
+        stroke = stroke._replace(ends=stroke.ends + shift)
         mass = round(WEIGHT_SHARE * forces.grip / 9.81, 4)
         files[staged] = staging.staged(source, spec, staged, stroke, mass, has_fixed_jaw)
         keys["model"] = staged
@@ -75,6 +106,14 @@ def draft_scene(source: Path, out: Path) -> Draft:
         model, hand, stroke, keys | {"model": staging.relative(keys["model"], out.parent)}, forces
     )
     return Draft({out: text} | files, guesses)
+
+
+def _outward(hand: Anatomy, stroke: Stroke) -> Floats:
+    """The direction from the palm to the object, across the closing."""
+    outward = stroke.ends.mean(axis=0) - stroke.start.xpos[hand.palm]
+    closing = (stroke.ends[1] - stroke.ends[0]) / np.linalg.norm(stroke.ends[1] - stroke.ends[0])
+    outward -= (outward @ closing) * closing
+    return outward / (np.linalg.norm(outward) or 1.0)
 
 
 def _fingers(model: mujoco.MjModel, hand: Anatomy, stroke: Stroke) -> dict[str, Any]:
@@ -174,10 +213,7 @@ def _scene_text(
         )
 
     mu = float(model.geom_friction[np.concatenate(sides(model, hand)), 0].min())
-    outward = stroke.ends.mean(axis=0) - stroke.start.xpos[hand.palm]
-    closing = (stroke.ends[1] - stroke.ends[0]) / np.linalg.norm(stroke.ends[1] - stroke.ends[0])
-    outward -= (outward @ closing) * closing
-    pull = PULL_SHARE * min(mu, 1.0) * forces.tightest * outward / (np.linalg.norm(outward) or 1.0)
+    pull = PULL_SHARE * min(mu, 1.0) * forces.tightest * _outward(hand, stroke)
     grip, crush, energy, least, faint, drift = _short(
         (
             forces.grip,

@@ -13,10 +13,12 @@ from grasp_cert.model.draft.stroke import LEVEL, Stroke
 
 BLOCK = "sample_block"
 STAND = "sample_stand"
+MOORING = "sample_mooring"
 KEYFRAME = "open_round_sample"
 STAND_BIT = 1 << 30  # of contype, so that the stand touches the block alone
 STAND_THICKNESS = 0.002  # m, half
 CLEARANCE = 0.001  # m from a fixed jaw
+FURTHEST_OUT = 0.03  # m by which the block may be moved, to be clear of the palm
 FACE = 0.7  # the block's height, over its width
 # The included model's own defaults would otherwise apply to the block too.
 PLAIN = {
@@ -27,6 +29,14 @@ PLAIN = {
     "group": "0",
 }
 UP = np.array([0.0, 0, 1])
+
+
+def moor(spec: mujoco.MjSpec, body: str) -> None:
+    """Weld a robot with a free base to the world, which may have no floor."""
+    weld = spec.add_equality(name=MOORING, type=mujoco.mjtEq.mjEQ_WELD, name1=body)
+    weld.objtype = mujoco.mjtObj.mjOBJ_BODY
+    weld.data[:] = 0.0  # where the model puts it
+    weld.data[-1], weld.solref[0], weld.solimp[:2] = 1.0, 0.004, (0.999, 0.9999)
 
 
 def staged(
@@ -46,6 +56,11 @@ def staged(
         "compiler",
         {key: relative(source.parent / name, target.parent) for key, name in folders.items()},
     )
+
+    for weld in spec.equalities:
+        if weld.name == MOORING:
+            firm = {"solref": _text(weld.solref), "solimp": _text(weld.solimp)}
+            SubElement(SubElement(root, "equality"), "weld", firm, name=MOORING, body1=weld.name1)
 
     axes = _axes(stroke.ends[1] - stroke.ends[0])
     width = float(np.linalg.norm(stroke.ends[1] - stroke.ends[0]))
@@ -87,6 +102,21 @@ def staged(
     SubElement(SubElement(root, "keyframe"), "key", start, name=KEYFRAME)
     indent(root)
     return tostring(root, encoding="unicode") + "\n"
+
+
+def way_out(model: mujoco.MjModel, outward: Floats) -> Floats:
+    """The least move that frees a staged model's block from the open hand; zero if none does."""
+    data = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, data, model.key(KEYFRAME).id)
+    block, stand = model.body(BLOCK).id, model.body(STAND).id
+    start = data.qpos[-7:-4].copy()
+    for distance in np.arange(0.0, FURTHEST_OUT, 2 * CLEARANCE):
+        data.qpos[-7:-4] = start + distance * outward
+        mujoco.mj_forward(model, data)
+        pairs = model.geom_bodyid[data.contact.geom[data.contact.dist < -CLEARANCE / 2]]
+        if not any(block in pair and stand not in pair for pair in pairs):
+            return distance * outward
+    return np.zeros(3)
 
 
 def relative(path: Path, folder: Path) -> str:

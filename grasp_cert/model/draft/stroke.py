@@ -8,10 +8,10 @@ from scipy.spatial.transform import Rotation
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.model.bodies import joints_of, put_within_stops, widest_gap
+from grasp_cert.model.bodies import joints_of, widest_gap
 from grasp_cert.model.draft.anatomy import Anatomy, sides
+from grasp_cert.model.draft.commands import command_range, settled
 from grasp_cert.model.draft.pinch import pinch_poses
-from grasp_cert.model.scene_model import SETTLING
 
 WIDEST = 0.1  # m; a jaw that swings further open only makes each grasp slower
 USUAL_OPENING = 0.07  # m, to which it is then held
@@ -42,7 +42,7 @@ def find_stroke(model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData) -> S
         breadth = pinch.breadth
     else:
         commands = {own[0]: _jaw_commands(model, geoms, start, own[0]) for own in hand.actuators}
-    opened, closed = (_settled(model, start, _at(commands, flexion)) for flexion in (0.0, 1.0))
+    opened, closed = (settled(model, start, _at(commands, flexion)) for flexion in (0.0, 1.0))
 
     def pose(flexion: float) -> Floats:
         return opened.qpos + flexion * (closed.qpos - opened.qpos)
@@ -59,7 +59,7 @@ def find_stroke(model: mujoco.MjModel, hand: Anatomy, start: mujoco.MjData) -> S
         commands = {index: (open_commands[index], commands[index][1]) for index in commands}
     touch = int(np.argmin(np.abs(widths - min(OBJECT_SHARE * widths[first], WIDEST_OBJECT))))
     flexion = (flexions[touch] - flexions[first]) / (1 - flexions[first])
-    opened = _settled(model, start, _at(commands, 0.0))
+    opened = settled(model, start, _at(commands, 0.0))
     ends = gaps[touch].ends
     if is_pinch:
         ends = pinch.centred(ends)
@@ -101,46 +101,15 @@ def _at(commands: dict[int, tuple[float, float]], flexion: float) -> dict[int, f
     return {index: first + flexion * (last - first) for index, (first, last) in commands.items()}
 
 
-def _settled(
-    model: mujoco.MjModel, start: mujoco.MjData, commands: dict[int, float]
-) -> mujoco.MjData:
-    data = mujoco.MjData(model)
-    data.qpos[:] = start.qpos
-    data.ctrl[:] = start.ctrl
-    data.ctrl[list(commands)] = list(commands.values())
-    mujoco.mj_step(model, data, round(2 * SETTLING / model.opt.timestep))
-    for joint in np.flatnonzero(model.jnt_type == mujoco.mjtJoint.mjJNT_FREE):  # these have fallen
-        place = slice(model.jnt_qposadr[joint], model.jnt_qposadr[joint] + 7)
-        data.qpos[place] = start.qpos[place]
-    put_within_stops(model, data)
-    return data
-
-
 def _jaw_commands(
     model: mujoco.MjModel, geoms: list[np.ndarray], start: mujoco.MjData, actuator: int
 ) -> tuple[float, float]:
     """The ends of the actuator's range; the one that leaves the hand's sides further apart is open."""
 
     def spread(command: float) -> float:
-        data = _settled(model, start, {actuator: command})
+        data = settled(model, start, {actuator: command})
         centres = np.array([data.geom_xpos[side].mean(axis=0) for side in geoms])
         return float(np.linalg.norm(centres - centres.mean(axis=0), axis=1).mean())
 
-    low, high = _command_range(model, actuator)
+    low, high = command_range(model, actuator)
     return (low, high) if spread(low) > spread(high) else (high, low)
-
-
-def _command_range(model: mujoco.MjModel, actuator: int) -> tuple[float, float]:
-    low, high = model.actuator_ctrlrange[actuator]
-    if model.actuator_ctrllimited[actuator]:
-        return low, high
-    spring = -model.actuator_biasprm[actuator, 1]
-    joints, shares = joints_of(model, actuator)
-    if not (spring and len(joints) and model.jnt_limited[joints].all()):
-        name = model.actuator(actuator).name
-        raise GraspCertError(f"actuator {name!r} needs a ctrlrange, to tell open from closed")
-    lengths = np.sort(shares[:, None] * model.jnt_range[joints]).sum(axis=0)
-    low, high = (
-        lengths * spring * model.actuator_gear[actuator, 0] / model.actuator_gainprm[actuator, 0]
-    )
-    return low, high
