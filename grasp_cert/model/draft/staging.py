@@ -36,7 +36,8 @@ def moor(spec: mujoco.MjSpec, body: str) -> None:
     weld = spec.add_equality(name=MOORING, type=mujoco.mjtEq.mjEQ_WELD, name1=body)
     weld.objtype = mujoco.mjtObj.mjOBJ_BODY
     weld.data[:] = 0.0  # where the model puts it
-    weld.data[-1], weld.solref[0], weld.solimp[:2] = 1.0, 0.004, (0.999, 0.9999)
+    weld.data[10] = 1.0  # torquescale
+    weld.solimp[:2] = 0.99, 0.999
 
 
 def staged(
