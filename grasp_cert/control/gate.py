@@ -1,6 +1,7 @@
 """The gate: it moves toward the goal as far as the certificate allows, and further if it must."""
 
 import math
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -60,6 +61,7 @@ class Gate:
         # When each thing last happened. A reading is fresh unless it repeats the last one's forces.
         self._certified_at = self._fresh_at = self._stepped_at = self._moved_at = -math.inf
         self._eased_at = self._repositioned_at = self._closed_at = -math.inf
+        self._periods = deque([0.0] * tuning.USUAL_STEPS, tuning.USUAL_STEPS)  # s between steps
         self.start_from(hand.open)
 
     @property
@@ -148,6 +150,7 @@ class Gate:
         """The next command for each actuator."""
         now = self.take_stock(time)
         self._move = move = self._choose_move(now)
+        self._periods.append(time - self._stepped_at)
         self._stepped_at = time
         if move.step.any():
             self.flexion = self.flexion + move.step
@@ -234,12 +237,16 @@ class Gate:
         most = min(tuning.UNDER_A_CAP * self.request.most_force, tuning.UNDER_BEARABLE * bearable)
         if most < settings.grip_force:
             settings = settings.updated({"grip_force": max(most, tuning.TOUCH)})
-        latency = max(settings.latency, self.sent.delay + self.policy.lag * (self.sent.delay > 0))
+        # A loop that is slow at every tick takes longer steps, each of which is a delay too.
+        longest_step = min(max(min(self._periods), tuning.LONGEST_STEP), tuning.SLOWEST_LOOP)
+        slowness = longest_step - tuning.LONGEST_STEP
+        delay = max(self.sent.delay, longest_step * (slowness > 0))
+        latency = max(settings.latency, delay + slowness + self.policy.lag * (delay > 0))
         return Situation(
             settings=settings,
             certificate=certificate,
             time=time,
-            dt=min(max(time - self._stepped_at, 0.0), tuning.LONGEST_STEP),
+            dt=min(max(time - self._stepped_at, 0.0), longest_step),
             age=time - self._certified_at,
             latency=latency,
             sent=self.sent,

@@ -6,6 +6,8 @@ What a user may need to change is a setting instead; see core/gate_settings.py.
 # Any motion
 
 LONGEST_STEP = 0.02  # s; a late tick does not earn a larger step
+USUAL_STEPS = 3  # ticks running that must be late, for the loop to count as a slow one
+SLOWEST_LOOP = 0.1  # s; the longest step that such a loop takes
 STILL = 1e-6  # flexion; a smaller step is rounding
 SETTLE_TIME = 0.15  # s that the fingers take to catch up with their last command
 TOUCH = 0.1  # N; a finger that presses less is free

@@ -38,7 +38,7 @@ class UnknownStiffnessPolicy(ClosingPolicy):
         drives = self._drives
         transport = max(now.latency - float(drives.lag.max()), tuning.LEAST_TRANSPORT)
         if self._may_hurry and now.sent.sees_whole_loop and now.sent.delay:
-            transport = now.sent.delay + drives.dead_time
+            transport = now.sent.delay + drives.dead_time + max(now.dt - tuning.LONGEST_STEP, 0.0)
         self._reached += drives.followed(now.flexion - self._reached, now.dt)
         aim = np.minimum(self._aim(now, transport), self._furthest(now))
         # Taking back a command that the finger has not yet followed sets no energy free.
