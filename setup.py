@@ -10,6 +10,7 @@ NODES = [
     "gripper_node",
     "servo_bridge_node",
     "position_bridge_node",
+    "action_bridge_node",
     "fingertip_node",
     "emulator_node",
     "teleop_node",
@@ -84,6 +85,7 @@ setup(
             "mypy",
             "import-linter",
             "playwright",
+            "gymnasium",
         ],
     },
     entry_points={

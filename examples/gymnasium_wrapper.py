@@ -72,7 +72,9 @@ def scripted(seen: dict[str, np.ndarray], info: dict[str, Any], last: np.ndarray
         to_goal = seen["desired_goal"] - seen["achieved_goal"]
         to_goal[2] += 0.02 if np.hypot(*to_goal[:2]) > 0.02 else 0
         is_aloft = seen["achieved_goal"][2] > 0.428
-        wanted = 10 * to_goal if is_aloft or np.linalg.norm(to_goal) < 0.03 else np.array([0, 0, 0.2])
+        wanted = (
+            10 * to_goal if is_aloft or np.linalg.norm(to_goal) < 0.03 else np.array([0, 0, 0.2])
+        )
         wanted /= max(np.linalg.norm(wanted) / 0.4, 1)
         return np.r_[last[:3] + np.clip(wanted - last[:3], -0.03, 0.03), -1]
     to_block = seen["observation"][6:9]

@@ -27,6 +27,10 @@ class Controller:
 
     def __init__(self, scene: Scene | HandConfig) -> None:
         self._pipeline = Pipeline(scene)
+        if self._pipeline.scene.gripper_action:
+            raise GraspCertError(
+                "a scene with a `gripper_action` runs only under ROS, with action_bridge_node"
+            )
         self._certifier = self._pipeline.certifier()
         self.reset()
         conflict = self._gate.settings.conflict(self._gate.hand, self._certifier.settings)

@@ -127,6 +127,8 @@ class Gate:
     def observe(self, certificate: Certificate, time: float) -> None:
         """Take a certificate that has just arrived."""
         certificate = as_simulated(certificate)
+        if self.policy.command_leads:
+            certificate = replace(certificate, free_flexions=(), blocked_stiffness=())
         bearable = certificate.bearable_force if self.settings.gate else math.inf
         if (most := min(self.request.most_force, bearable)) < certificate.crush_force:
             certificate = replace(certificate, crush_force=most)

@@ -1,10 +1,12 @@
 """The one place where a description of a hand becomes a certifier and a gate."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from grasp_cert.control import tuning
+from grasp_cert.control.closing.by_force_limit import ForceLimitPolicy
 from grasp_cert.control.closing.by_tension import TensionPolicy
 from grasp_cert.control.closing.known_stiffness import KnownStiffnessPolicy
 from grasp_cert.control.closing.unknown_stiffness import UnknownStiffnessPolicy
@@ -12,6 +14,7 @@ from grasp_cert.control.gate import Gate
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.drives import stated_drives
 from grasp_cert.core.gate_settings import GateSettings
+from grasp_cert.core.hand import Hand
 from grasp_cert.files.hand_file import HandConfig, current_sensing, scene_of
 from grasp_cert.files.scene import Scene
 from grasp_cert.sensing.sources.tendons import Tendons
@@ -40,6 +43,13 @@ class Pipeline:
         hand, settings = self.scene.hand(), self.scene.gate_settings()
         if config := current_sensing(self.description):
             return lambda: Gate(hand, settings, TensionPolicy(Tendons(config, hand)))
+        if gripper := self.scene.gripper_action:
+            (actuator,) = hand.actuators
+            stiffness = gripper.most_force / abs(actuator.closed - actuator.open)
+            # It lets go at its own pace, so no recoil is counted that would slow the command.
+            hand = Hand(hand.fingers, (replace(actuator, stiffness=stiffness, spring=1e-12),))
+            settings = GateSettings(latency=tuning.GOAL_LATENCY).updated(self.scene.gate_values)
+            return lambda: Gate(hand, settings, ForceLimitPolicy(hand, gripper))
         if not self.scene.model:
             drives = stated_drives(hand, tuning.SERVO_LAG)
         elif all(actuator.stiffness for actuator in hand.actuators) and hand.travel.all():

@@ -20,6 +20,7 @@ SAME_GOAL = 0.02  # flexion by which a streamed goal may waver and still be the 
 SERVO_LAG = (
     0.03  # s that a hand of stated stiffness adds to the loop: a servo's frame, and settling
 )
+GOAL_LATENCY = 0.4  # s for a gripper's own driver to act on a goal, unless `latency` is stated
 DELAY_MEMORY = 0.3  # s of motion over which a long delay is forgotten
 LONGEST_DELAY = 1.0  # s, as for the setting `latency`
 LONGEST_LOG = 4000  # commands that are remembered: two such delays at 2 kHz

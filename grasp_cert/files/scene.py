@@ -79,6 +79,15 @@ class Opening(Section):
         return self
 
 
+class GripperAction(Section):
+    """A gripper that takes only GripperCommand goals, and stops by itself at their force."""
+
+    name: Topic
+    least_force: Number = Field(gt=0)  # N on each finger
+    most_force: Number
+    stroke_time: Number = Field(2.0, gt=0, le=30)  # s from a goal to the end of a whole stroke
+
+
 class Scene(Section):
     """Version 1 of the scene file, described in docs/scenes.md."""
 
@@ -88,6 +97,7 @@ class Scene(Section):
     fingers: dict[FingerName, FingerEntry] = Field(min_length=1, max_length=MAX_FINGERS)
     palm: str | None = None  # by default, the body from which all the fingers branch
     opening: Opening | None = None
+    gripper_action: GripperAction | None = None
     carry: list[CarryStep] = Field(default_factory=list)
     keyframe: str | None = None  # to start from
     servo: Literal["sg90", "ideal"] = "ideal"
@@ -103,6 +113,8 @@ class Scene(Section):
         self.certificate_settings()
         self.gate_settings()
         self._require_a_model_or_stiffness()
+        if self.gripper_action:
+            self._require_a_gentle_gripper(self.gripper_action)
         if not self.hand().travel.any():
             raise ValueError("open and closed must differ for at least one actuator")
         if (taxels := sum(skin.count for skin in self.skins.values())) > MAX_POINTS:
@@ -116,8 +128,21 @@ class Scene(Section):
                 raise ValueError(f"fingers.{bare[0]}.bodies must name at least one of the model's")
         elif len(bare) < len(self.fingers) or self.skins:
             raise ValueError("`model` is required where fingers have `bodies`, and for skins")
-        elif soft := [name for name, each in actuator_entries(self).items() if not each.stiffness]:
-            raise ValueError(f"with no `model`, actuator {soft[0]!r} needs a `stiffness`")
+        elif not self.gripper_action:
+            for name, entry in actuator_entries(self).items():
+                if not entry.stiffness:
+                    raise ValueError(f"with no `model`, actuator {name!r} needs a `stiffness`")
+
+    def _require_a_gentle_gripper(self, gripper: GripperAction) -> None:
+        if len(self.hand().actuators) > 1:
+            raise ValueError("a `gripper_action` drives only one actuator")
+        if gripper.most_force < gripper.least_force:
+            raise ValueError("gripper_action: most_force must be at least least_force")
+        if (limit := self.certificate_settings().crush_force) <= gripper.least_force:
+            raise ValueError(
+                f"this gripper presses with at least {gripper.least_force:g} N, "
+                f"so it cannot keep a crush_force of {limit:g} N"
+            )
 
     def certificate_settings(self) -> CertificateSettings:
         """What counts as no force shrinks with a grip of under 1 N, unless it is given."""

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
-from grasp_cert.files.scene import JointEntry, Scene, actuator_entries
+from grasp_cert.files.scene import Scene
+from grasp_cert.hardware.real_joints import RealJoints
 
 SILENCE = 0.25  # s without a joint's state, after which the gate is told nothing and so holds
 STIRRED = 0.01  # flexion by which a joint moves, to show that it heard its command
@@ -21,36 +22,25 @@ class PositionBridge:
     """
 
     def __init__(self, scene: Scene) -> None:
-        self.hand = scene.hand()
-        joints = [
-            entry.joint or JointEntry(name=name, open=entry.open, closed=entry.closed)
-            for name, entry in actuator_entries(scene).items()
-        ]
-        self.joint_names = [joint.name for joint in joints]
-        self._open = np.array([joint.open for joint in joints])
-        self._travel = np.array([joint.closed for joint in joints]) - self._open
-        self._positions = self._open.copy()
-        self._heard_at = np.full(len(joints), -math.inf)
+        self._joints = joints = RealJoints(scene)
+        self.hand, self.joint_names = joints.hand, joints.names
         self._has_moved = False
         self.in_force = self.hand.open
         self._patience = SILENCE + scene.gate_settings().latency
         self._least_change = scene.certificate_settings().min_force
-        self._answered = np.zeros(len(joints))  # the flexion last seen to have had an effect
-        self._stood = np.zeros(len(joints))  # the joint's own flexion then
-        self._asked_at = np.full(len(joints), math.inf)  # when the command went on from there
+        self._answered = np.zeros(len(joints.names))  # the flexion last seen to have had an effect
+        self._stood = np.zeros(len(joints.names))  # the joint's own flexion then
+        self._asked_at = np.full(len(joints.names), math.inf)  # when the command went on from there
         self._grip = 0.0  # N, when it last changed
-        self._is_stuck = np.zeros(len(joints), bool)
+        self._is_stuck = np.zeros(len(joints.names), bool)
 
     def hear(self, positions: Mapping[str, float], now: float) -> None:
         """Take joint positions by name. Others, such as an arm's, are left alone."""
-        is_known = np.isfinite(self._heard_at).all()
-        for index, name in enumerate(self.joint_names):
-            if math.isfinite(positions.get(name, math.nan)):
-                self._positions[index] = positions[name]
-                self._heard_at[index] = now
-        flexion = (self._positions - self._open) / np.where(self._travel, self._travel, np.inf)
+        is_known = self._joints.are_known
+        self._joints.hear(positions, now)
+        flexion = self._joints.flexion
         if not is_known:
-            self.in_force = self.hand.commands(np.clip(flexion, 0.0, 1.0))
+            self.in_force = self._joints.as_commands()
         has_stirred = (np.abs(flexion - self._stood) > STIRRED) | (not is_known)
         self._stood[has_stirred] = flexion[has_stirred]
         self._is_stuck[has_stirred] = False
@@ -76,14 +66,14 @@ class PositionBridge:
         self._asked_at[is_stuck] = math.inf
         flexion = np.where(is_stuck, self._answered, flexion)
         self.in_force = self.hand.commands(flexion)
-        return self._joint_positions(flexion)
+        return self._joints.positions(flexion)
 
     def stuck_joints(self) -> list[str]:
         """Those whose command was withdrawn, and that have not moved since."""
         return [name for name, stuck in zip(self.joint_names, self._is_stuck, strict=True) if stuck]
 
     def silent_joints(self, now: float) -> list[str]:
-        heard = zip(self.joint_names, self._heard_at, strict=True)
+        heard = zip(self.joint_names, self._joints.heard_at, strict=True)
         return [name for name, time in heard if now - time > SILENCE]
 
     def command(self, commands: Floats, now: float) -> list[float] | None:
@@ -98,11 +88,8 @@ class PositionBridge:
         self.in_force = commands
         is_asked = np.abs(flexion - self._answered) > STIRRED
         self._asked_at = np.where(is_asked, np.minimum(self._asked_at, now), math.inf)
-        return self._joint_positions(flexion) if self._has_moved else None
+        return self._joints.positions(flexion) if self._has_moved else None
 
     def _take_as_answered(self, which: np.ndarray) -> None:
         self._answered[which] = self.hand.flexion(self.in_force)[which]
         self._asked_at[which] = math.inf
-
-    def _joint_positions(self, flexion: Floats) -> list[float]:
-        return (self._open + flexion * self._travel).tolist()

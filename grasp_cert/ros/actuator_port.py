@@ -1,5 +1,6 @@
 """The actuators' end of the link on its topics, which the sim and the bridge share."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -37,6 +38,7 @@ class ActuatorPort:
     ) -> None:
         """While not `is_up`, it takes no command and reports nothing, so the gate holds."""
         self._is_up = is_up
+        self.force = 0.0  # N that came with the last command, for a gripper that limits its own
         self.link = ActuatorLink()
         self._node = node
         self._hand = hand
@@ -50,6 +52,7 @@ class ActuatorPort:
     def _on_command(self, message: JointState) -> None:
         label = Label.parse(message.header.frame_id)
         if self._is_up() and self.link.accepts(label):
+            self.force = max(filter(math.isfinite, message.effort.tolist()), default=0.0)
             self._apply(self._hand.updated(self._in_force(), named_positions(message)))
             self.link.acknowledge(label, time.monotonic())
 

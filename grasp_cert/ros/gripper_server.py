@@ -53,9 +53,17 @@ FORMS = {
 
 class _Active(NamedTuple):
     handle: Any
-    kind: Any
+    server: ActionServer
     form: Form
     goal: GripperGoal
+
+
+class _Server(ActionServer):
+    """A goal can be executing for long, while the callback that gives its result runs only at its end."""
+
+    def notify_execute(self, goal_handle: Any, execute_callback: Any) -> None:
+        if execute_callback:
+            super().notify_execute(goal_handle, execute_callback)
 
 
 class GripperServer:
@@ -87,26 +95,29 @@ class GripperServer:
     def _serve(self, name: str, kind: Any, form: Form) -> ActionServer:
         def begin(handle: Any) -> None:
             with self._node.lock:
-                self._begin(handle, kind, form)
+                self._begin(handle, server, form)
 
-        return ActionServer(
-            self._node,
-            kind,
-            name,
-            lambda _: kind.Result(),
-            handle_accepted_callback=begin,
-            cancel_callback=self._cancel,
-        )
+        with self._node.lock:
+            server = _Server(
+                self._node,
+                kind,
+                name,
+                lambda _: kind.Result(),
+                handle_accepted_callback=begin,
+                cancel_callback=self._cancel,
+            )
+        return server
 
-    def _begin(self, handle: Any, kind: Any, form: Form) -> None:
+    def _begin(self, handle: Any, server: _Server, form: Form) -> None:
+        handle.execute()
         try:
             goal = GripperGoal(self._link, self._opening, *form.read(handle.request))
         except GraspCertError as error:
             self._node.get_logger().warning(f"gripper_cmd refused: {error}")
-            _finish(handle, kind.Result(), Ending.ABORTED)
+            _finish(server, handle, server.action_type.Result(), Ending.ABORTED)
             return
         self._follow()  # which ends the last one
-        self._active = _Active(handle, kind, form, goal)
+        self._active = _Active(handle, server, form, goal)
 
     def _cancel(self, handle: Any) -> CancelResponse:
         with self._node.lock:
@@ -118,7 +129,8 @@ class GripperServer:
     def _follow(self) -> None:
         if not self._active:
             return
-        handle, kind, form, goal = self._active
+        handle, server, form, goal = self._active
+        kind = server.action_type
         progress = goal.progress(time.monotonic())
         is_over = progress.ending or handle.is_cancel_requested
         message = kind.Result() if is_over else kind.Feedback()
@@ -132,11 +144,11 @@ class GripperServer:
         if progress.reason and not handle.is_cancel_requested:
             self._node.get_logger().warning(f"gripper_cmd aborted: {progress.reason}")
         self._active = None
-        _finish(handle, message, progress.ending)
+        _finish(server, handle, message, progress.ending)
 
 
-def _finish(handle: Any, result: Any, ending: Ending | None) -> None:
-    """rclpy takes a result only from an execute callback, so the goal is executed last of all."""
+def _finish(server: _Server, handle: Any, result: Any, ending: Ending | None) -> None:
+    """rclpy takes a result only from an execute callback."""
 
     def execute(_: Any) -> Any:
         if handle.is_cancel_requested:
@@ -147,7 +159,7 @@ def _finish(handle: Any, result: Any, ending: Ending | None) -> None:
             handle.abort()
         return result
 
-    handle.execute(execute)
+    server.notify_execute(handle, execute)
 
 
 def _measured_opening(scene: Scene) -> Opening:

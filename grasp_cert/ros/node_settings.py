@@ -68,6 +68,7 @@ class PositionBridgeSettings(SceneChoice):
     controller: str = option(
         "gripper_controller", "The position controller, whose `commands` it publishes"
     )
+    joints: str = option("", "All of that controller's joints in its order, if it has others too")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +106,7 @@ SETTINGS_OF: dict[str, tuple[type[Settings], ...]] = {
     "emulator_node": (BridgeNodeSettings, EmulatedObject),
     "teleop_node": (TeleopNodeSettings,),
     "position_bridge_node": (PositionBridgeSettings,),
+    "action_bridge_node": (SceneChoice,),
     "fingertip_node": (HandChoice,),
     "console_node": (ConsoleNodeSettings,),
     "view_node": (ViewNodeSettings,),

@@ -37,6 +37,10 @@ class Simulator:
         frame: str = OBJECT_FRAME,
     ) -> None:
         """`edit` may change the model before it is compiled. `frame` is that of the contacts."""
+        if scene.gripper_action:  # its commands rely on a force limit that the model does not keep
+            raise GraspCertError(
+                "a scene with a `gripper_action` cannot be simulated; remove that key"
+            )
         self._frame = frame
         self.scene = scene
         self.hand = scene.hand()

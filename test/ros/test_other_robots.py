@@ -56,6 +56,7 @@ def test_an_action_client_cancels_picks_and_releases(graph, scene):
 
     closing = send(0.0)
     wait_for(lambda: feedback and feedback[-1].feedback.position < 0.072, "the jaws to move")
+    wait_for(lambda: closing.status == GoalStatus.STATUS_EXECUTING, "the goal to be executing")
     answer(closing.cancel_goal_async())
     cancelled = answer(closing.get_result_async())
     assert cancelled.status == GoalStatus.STATUS_CANCELED

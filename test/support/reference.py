@@ -14,6 +14,7 @@ NODES = {
     "emulator_node alone": [own.EmulatedObject],
     "teleop_node": [own.TeleopNodeSettings],
     "position_bridge_node": [own.PositionBridgeSettings],
+    "action_bridge_node": [own.SceneChoice],
     "fingertip_node": [own.HandChoice],
     "console_node": [own.ConsoleNodeSettings],
     "view_node": [own.ViewNodeSettings],

@@ -16,6 +16,8 @@ class ClosingPolicy(ABC):
     coasting_time = 0.0  # s for which free fingers may go on moving under a steady command
     neutral: Floats | float = 1.0  # the flexion above which a command is an effort, not a place
     uses_grip_force = True
+    force = 0.0  # N to send with each command, if the gripper limits its own
+    command_leads = False  # a command may be far ahead of its finger, and press no harder for it
     loss_time = eased_loss_time = tuning.LOSS_TIME  # s of evidence that ends a hold; an eased one
 
     def __init__(self, hand: Hand) -> None:

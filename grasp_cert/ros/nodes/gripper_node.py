@@ -81,7 +81,8 @@ class GripperNode(LoopNode):
         if command := link.step(now, actuators_exist):
             header = self.header(str(command.label))
             names = link.gate.hand.actuator_names
-            self._commands.publish(joint_bytes(header, names, command.positions))
+            forces = [force] * len(names) if (force := link.gate.policy.force) else []
+            self._commands.publish(joint_bytes(header, names, command.positions, forces))
         if state := link.state_to_tell(now):
             self._states.publish(self.status(gate_status(state)))
             if link.gate.advice not in ("", self._advised):

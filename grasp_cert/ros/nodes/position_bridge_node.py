@@ -7,9 +7,11 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 
 from grasp_cert.core.arrays import Floats
+from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.health import Health, Level
 from grasp_cert.files.scene import load_scene
 from grasp_cert.hardware.position_bridge import PositionBridge
+from grasp_cert.hardware.shared_controller import SharedController
 from grasp_cert.ros.actuator_port import ActuatorPort
 from grasp_cert.ros.health import report_health
 from grasp_cert.ros.loop import LoopNode
@@ -26,8 +28,16 @@ class PositionBridgeNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("position_bridge_node")
         own = declare(self, PositionBridgeSettings())
-        self._bridge = bridge = PositionBridge(load_scene(own.scene))
+        scene = load_scene(own.scene)
+        if scene.gripper_action:
+            raise GraspCertError("a scene with a `gripper_action` needs action_bridge_node")
+        self._bridge = bridge = PositionBridge(scene)
         self._positions = self.create_publisher(Float64MultiArray, f"{own.controller}/commands", 1)
+        joints = own.joints.replace(",", " ").split()
+        self._controller = SharedController(joints or bridge.joint_names, bridge.joint_names)
+        self._is_shared = len(joints) > len(bridge.joint_names)
+        if self._is_shared:
+            self.feed(Float64MultiArray, "arm_commands", self._on_arm_commands)
         self._latch = join_stop(self)
         self.feed(JointState, "joint_states", self._on_joint_states, BACKLOG)
         self._port = ActuatorPort(
@@ -50,23 +60,33 @@ class PositionBridgeNode(LoopNode):
     def _withdraw_unanswered(self) -> None:
         self._certificates.drain()
         if positions := self._bridge.take_back(time.monotonic()):
-            self._positions.publish(Float64MultiArray(data=positions))
+            self._send(self._controller.with_gripper(positions))
             self._port.link.begin_run()  # the gate ends its request, and starts again from there
 
     def _on_joint_states(self, message: JointState) -> None:
-        self._bridge.hear(dict(zip(message.name, message.position, strict=False)), time.monotonic())
+        measured = dict(zip(message.name, message.position, strict=False))
+        self._bridge.hear(measured, time.monotonic())
+        self._controller.hear(measured)
+
+    def _on_arm_commands(self, message: Float64MultiArray) -> None:
+        self._send(self._controller.with_others(message.data))
+
+    def _send(self, positions: list[float]) -> None:
+        self._positions.publish(Float64MultiArray(data=positions))
 
     def _command(self, commands: Floats) -> None:
         if self._latch.stopped:
             return
         if positions := self._bridge.command(commands, time.monotonic()):
-            self._positions.publish(Float64MultiArray(data=positions))
+            self._send(self._controller.with_gripper(positions))
 
     def _trouble(self) -> str:
-        if silent := self._bridge.silent_joints(time.monotonic()):
+        if silent := self._bridge.silent_joints(time.monotonic()) or self._controller.unknown:
             return f"joint_states gives no position for {', '.join(silent)}"
         if not self._positions.get_subscription_count():
             return f"no controller subscribes to {self._positions.topic_name}"
+        if self._is_shared and self.count_publishers(self._positions.topic_name) > 1:
+            return f"another node publishes on {self._positions.topic_name}; use arm_commands"
         return ""
 
     def _doubt(self) -> str:

@@ -1,0 +1,123 @@
+"""tendon_command in; goals for a gripper's own GripperCommand action out."""
+
+import time
+from typing import Any
+
+from rclpy.action import ActionClient
+from sensor_msgs.msg import JointState
+
+from grasp_cert.core.arrays import Floats
+from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.health import Health, Level
+from grasp_cert.files.scene import load_scene
+from grasp_cert.hardware.goal_pacer import Goal, GoalPacer
+from grasp_cert.hardware.real_joints import RealJoints
+from grasp_cert.ros.actuator_port import ActuatorPort
+from grasp_cert.ros.health import report_health
+from grasp_cert.ros.loop import LoopNode
+from grasp_cert.ros.node_settings import SceneChoice
+from grasp_cert.ros.parameters import declare
+from grasp_cert.ros.stop_topic import join_stop
+
+PERIOD = 0.02  # s between looks at whether a goal is due
+BACKLOG = 8  # messages; an arm's may come between the hand's
+
+
+class ActionBridgeNode(LoopNode):
+    """It sends nothing until the gate first moves, so a hand that is found gripping goes on so."""
+
+    def __init__(self) -> None:
+        super().__init__("action_bridge_node")
+        scene = load_scene(declare(self, SceneChoice()).scene)
+        if not scene.gripper_action:
+            raise GraspCertError("the scene needs a `gripper_action`; see docs/real-grippers.md")
+        try:
+            from control_msgs.action import GripperCommand
+        except ImportError:
+            raise GraspCertError("it needs the ROS package control_msgs") from None
+        self._kind, self._gripper = GripperCommand, scene.gripper_action
+        self._client = ActionClient(self, GripperCommand, self._gripper.name)
+        self._joints = RealJoints(scene)
+        self._pacer = GoalPacer(self._gripper.stroke_time)
+        self._in_force: Floats | None = None
+        self._handle: Any = None
+        self._has_server = False
+        self._latch = join_stop(self, self._on_stop)
+        self.feed(JointState, "joint_states", self._on_joint_states, BACKLOG)
+        self._port = ActuatorPort(
+            self,
+            self._joints.hand,
+            lambda: self._joints.hand.open if self._in_force is None else self._in_force,
+            self._command,
+            wake=True,
+            is_up=lambda: not self._trouble(),
+        )
+        self.every(PERIOD, self._send_if_due)
+        report_health(self, self._health)
+
+    def _on_joint_states(self, message: JointState) -> None:
+        self._joints.hear(dict(zip(message.name, message.position, strict=False)), time.monotonic())
+        if self._in_force is None and self._joints.are_known:
+            self._in_force = self._joints.as_commands()
+
+    def _command(self, commands: Floats) -> None:
+        if self._latch.stopped or self._in_force is None:
+            return
+        hand, gripper = self._joints.hand, self._gripper
+        flexion = hand.flexion(hand.within_travel(commands))
+        if self._pacer.wanted or abs(flexion - hand.flexion(self._in_force)).max() > 1e-9:
+            force = min(max(gripper.least_force, self._port.force), gripper.most_force)
+            self._pacer.wanted = Goal(self._joints.positions(flexion)[0], force)
+        self._in_force = commands
+
+    def _send_if_due(self) -> None:
+        self._has_server = self._client.server_is_ready()
+        if self._has_server and (goal := self._pacer.due(time.monotonic())):
+            message = self._kind.Goal()
+            message.command.position, message.command.max_effort = goal
+            self._handle = None
+            self._client.send_goal_async(message).add_done_callback(
+                lambda answer: self._on_answer(goal, answer.result())
+            )
+
+    def _on_answer(self, goal: Goal, handle: Any) -> None:
+        def end(_: object = None) -> None:
+            with self.lock:
+                self._pacer.ended(goal)
+
+        if not handle.accepted:
+            self.complain(f"{self._gripper.name} refused a goal; is its controller active?")
+            with self.lock:
+                self._start_again()
+            return
+        with self.lock:
+            self._handle = handle
+            self._on_stop(self._latch.stopped)
+        handle.get_result_async().add_done_callback(end)
+
+    def _on_stop(self, stopped: bool) -> None:
+        if stopped and self._pacer.is_moving and self._handle:
+            self._handle.cancel_goal_async()
+            self._start_again()
+        elif stopped:
+            self._pacer.wanted = self._pacer.sent
+
+    def _start_again(self) -> None:
+        """The gripper is not where it was sent, so the gate must start from where it is."""
+        self._pacer = GoalPacer(self._gripper.stroke_time)
+        self._in_force = self._joints.as_commands()
+        self._port.link.begin_run()
+
+    def _trouble(self) -> str:
+        if self._in_force is None:
+            return f"joint_states has given no position for {self._joints.names[0]}"
+        return "" if self._has_server else f"no action server answers at {self._gripper.name}"
+
+    def _health(self) -> Health:
+        if trouble := self._trouble():
+            self.complain(trouble)
+            return Health(Level.WARN, trouble)
+        return Health(Level.OK, "running")
+
+
+create = ActionBridgeNode
