@@ -16,9 +16,13 @@ from support.ros import wait_for
 from grasp_cert import load_scene
 
 
+def scene_file(name):
+    return str(ROOT / "examples" / "scenes" / f"{name}.yaml")
+
+
 @contextlib.contextmanager
 def running(graph, kind, name, bridge="action_bridge_node", **more):
-    scene = str(ROOT / "examples" / "scenes" / f"{name}.yaml")
+    scene = scene_file(name)
     graph.watch(DiagnosticArray, "grasp_certificate")
     graph.start(bridge, scene=scene, **more)
     graph.start("certificate_node", scene=scene, timeout=1.0)
@@ -38,13 +42,14 @@ def outcome_is(graph, outcome):
     )
 
 
-def pick(graph, gripper, weight):
+def pick(graph, gripper, weight, meanwhile=lambda: None):
     assert graph.call("grasp").success
     outcome_is(graph, "held")
     for tick in range(100):
         gripper.weight = weight * (tick + 1) / 100
         time.sleep(0.03)
     graph.wait_for_values("grasp_certificate", "certified")
+    meanwhile()
     assert not gripper.has_slipped
     gripper.weight = 0.0
     assert graph.call("release").success
@@ -60,7 +65,17 @@ def test_a_gripper_that_offers_only_an_action_picks_and_stops(graph, kind, name,
     pytest.importorskip("control_msgs.action", reason="needs control_msgs")
     with running(graph, kind, name) as gripper:
         assert not gripper.goals
-        pick(graph, gripper, weight)
+
+        def restart_the_gate():
+            old = graph.processes["gripper_node"]
+            old.kill()
+            old.wait()
+            graph.start("gripper_node", scene=scene_file(name), timeout=0.5)
+            graph.wait_for_state("stale")
+            graph.wait_for_state("holding")
+            time.sleep(1.0)
+
+        pick(graph, gripper, weight, restart_the_gate if kind is Franka else lambda: None)
         assert all(kind.forces[0] <= force <= kind.forces[1] for _, force in gripper.goals)
         assert len(gripper.goals) < 20
         if kind is XArm:  # the slowest, so there is time to stop it

@@ -92,7 +92,7 @@ class Gripper:
 
 class ActionGripper(Gripper):
     delay, stall_time = 0.1, 0.3  # s before it moves, and before a blocked goal ends
-    force = 0.0
+    force, heeds_cancel = 0.0, True
     is_busy = has_been_asked = False
 
     def offer(self):
@@ -120,7 +120,7 @@ class ActionGripper(Gripper):
         self.force = float(np.clip(command.max_effort, *self.forces))
         self.aim_at(command.position)
         while self.width > max(self.target, BLOCK) or self.width < self.target:
-            if handle.is_cancel_requested or not self._is_running:
+            if (handle.is_cancel_requested and self.heeds_cancel) or not self._is_running:
                 self.target, self.is_busy = self.width, False
                 handle.canceled() if handle.is_cancel_requested else handle.abort()
                 return self._result()
@@ -141,11 +141,12 @@ class Franka(ActionGripper):
 
 
 class XArm(ActionGripper):
-    """xarm_ros2's xarm_driver.cpp: no effort is passed on, and the state is silent between goals."""
+    """xarm_ros2's xarm_driver.cpp: effort and cancel are ignored, and the state is silent between goals."""
 
     action, joint = "xarm_gripper/gripper_action", "drive_joint"
     opened, closed, stroke, steps = 0.0, 0.85, 0.085, 850
     rate, speed, forces, aborts_if_blocked = 10, 0.06, (30, 30), False
+    heeds_cancel = False
 
     def report(self):
         if self.is_busy or not self.has_been_asked:

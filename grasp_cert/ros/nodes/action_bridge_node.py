@@ -8,6 +8,7 @@ from sensor_msgs.msg import JointState
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.core.hand import OPEN
 from grasp_cert.core.health import Health, Level
 from grasp_cert.files.scene import load_scene
 from grasp_cert.hardware.goal_pacer import Goal, GoalPacer
@@ -41,6 +42,7 @@ class ActionBridgeNode(LoopNode):
         self._pacer = GoalPacer(self._gripper.stroke_time)
         self._in_force: Floats | None = None
         self._handle: Any = None
+        self._halt: Goal | None = None  # the last goal that served as a stop
         self._has_server = False
         self._latch = join_stop(self, self._on_stop)
         self.feed(JointState, "joint_states", self._on_joint_states, BACKLOG)
@@ -64,9 +66,11 @@ class ActionBridgeNode(LoopNode):
         if self._latch.stopped or self._in_force is None:
             return
         hand, gripper = self._joints.hand, self._gripper
-        flexion = hand.flexion(hand.within_travel(commands))
-        if self._pacer.wanted or abs(flexion - hand.flexion(self._in_force)).max() > 1e-9:
+        flexion, before = hand.flexion(hand.within_travel(commands)), hand.flexion(self._in_force)
+        if self._pacer.wanted or abs(flexion - before).max() > 1e-9:
             force = min(max(gripper.least_force, self._port.force), gripper.most_force)
+            if self._pacer.wanted and flexion[0] == before[0] > OPEN:  # a restarted gate asks less
+                force = max(force, self._pacer.wanted.force)
             self._pacer.wanted = Goal(self._joints.positions(flexion)[0], force)
         self._in_force = commands
 
@@ -92,14 +96,18 @@ class ActionBridgeNode(LoopNode):
             return
         with self.lock:
             self._handle = handle
-            self._on_stop(self._latch.stopped)
+            if self._latch.stopped and goal is not self._halt:
+                self._on_stop(True)
         handle.get_result_async().add_done_callback(end)
 
     def _on_stop(self, stopped: bool) -> None:
         if stopped and self._pacer.is_moving and self._handle:
-            self._handle.cancel_goal_async()
             self._start_again()
-        elif stopped:
+            # Not every driver heeds a cancel, so it is also sent to where it is.
+            self._handle.cancel_goal_async()
+            (position,) = self._joints.positions(self._joints.flexion.clip(0, 1))
+            self._pacer.wanted = self._halt = Goal(position, self._gripper.least_force)
+        elif stopped and self._pacer.sent:
             self._pacer.wanted = self._pacer.sent
 
     def _start_again(self) -> None:
