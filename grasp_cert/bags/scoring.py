@@ -243,8 +243,8 @@ def _inputs(
                 yield observation.time, observation, observer.gate
             elif skins:
                 message = _decoded(bag, source, data)
-                if observation := observer.on_skin(skins[source], message, time):
-                    yield time, observation, observer.gate
+                if whole := observer.on_skin(skins[source], message, time):
+                    yield time, whole, observer.gate
             elif bag.types[source] == JOINTS:
                 observation = observer.on_servo_efforts(decode(data, JOINTS), time)
                 yield observation.time, observation, observer.gate

@@ -22,7 +22,8 @@ def message_class(kind: str) -> type:
 
 def definitions(kind: str) -> dict[str, str]:
     """The text of this type's .msg file, and of each type that it holds, by their names."""
-    found, lines = {}, []
+    found: dict[str, str] = {}
+    lines = []
     for field, described in message_class(kind).get_fields_and_field_types().items():  # type: ignore[attr-defined]
         match = FIELD_TYPE.match(described)
         assert match

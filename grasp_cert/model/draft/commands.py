@@ -51,7 +51,7 @@ def servo_map(model: mujoco.MjModel, start: mujoco.MjData, actuators: list[int])
             lines[index] = middles[actuator], (high - low) / TENDON_SPAN
             towards = moves[index] @ (start.qpos - middle) / (moves[index] @ moves[index] or 1.0)
             rest[index] = np.clip(towards, *limits[index])
-    for index in np.flatnonzero(~is_tendon):
+    for index in np.flatnonzero(~is_tendon).tolist():
         joint = model.actuator_trnid[actuators[index], 0]
         address = model.jnt_qposadr[joint]
         moves[:, address] = base[address] = 0.0
