@@ -54,6 +54,7 @@ class Gate:
         self.grip = GripEstimate(policy)
         self.request = Request(Event.GOAL, if_empty=Outcome.REACHED, abandoned=True)
         self.advice = ""  # about settings that do not suit this hand or this loop
+        self.measured: Floats | None = None  # flexion of a gripper whose command leads it far
         self._move = Move(np.zeros(len(hand.actuators)), Action.IDLE, "no goal yet")
         self._spikes = SpikeWatch()
         self._fault = self.certificate.reason  # why the last certificate cannot be used
@@ -229,8 +230,10 @@ class Gate:
 
     def _standstill(self) -> Floats:
         """The commands under which the hand stays where it is. Only an empty one sheds its effort."""
+        if self.grip.state is not Grip.EMPTY:
+            return np.minimum(self.flexion, 1.0)
         return np.minimum(
-            self.flexion, self.policy.neutral if self.grip.state is Grip.EMPTY else 1.0
+            self.flexion, self.policy.neutral if self.measured is None else self.measured
         )
 
     def _situation(self, time: float) -> Situation:
@@ -331,13 +334,15 @@ class Gate:
 
     def _advance(self, now: Situation) -> None:
         """Go on to the next motion, or end the request, once this motion is done."""
-        coasting = 0.0 if self._holds else self.policy.coasting_time
+        is_opening = self.motion is Motion.RELEASING and self.measured is not None
+        coasting = 0.0 if self._holds and not is_opening else self.policy.coasting_time
         has_settled = now.time - self._moved_at > tuning.SETTLE_TIME + now.latency + coasting
         has_arrived = size(self._goal - self.flexion) <= tuning.STILL
         action = self._move.action
         is_closed = self.policy.is_closed(has_settled) or (has_settled and action is Action.LIMITED)
         if self.motion is Motion.RELEASING:
-            if has_arrived and (has_settled or not self._holds):
+            is_behind = self.measured is not None and largest(self.measured - self._goal) > OPEN
+            if has_arrived and (has_settled or not (self._holds or is_behind)):
                 self.request.abandoned = bool(self._goal.any())  # it may yet be holding
                 self._end(Outcome.RELEASED)
         elif has_settled and action is Action.STALE:

@@ -46,9 +46,10 @@ class Pipeline:
         if gripper := self.scene.gripper_action:
             (actuator,) = hand.actuators
             stiffness = gripper.most_force / abs(actuator.closed - actuator.open)
-            # It lets go at its own pace, so no recoil is counted that would slow the command.
+            # It moves at its own pace, so neither a speed nor any recoil may slow the command.
             hand = Hand(hand.fingers, (replace(actuator, stiffness=stiffness, spring=1e-12),))
-            settings = GateSettings(latency=tuning.GOAL_LATENCY).updated(self.scene.gate_values)
+            settings = GateSettings(latency=tuning.GOAL_LATENCY, close_speed=100, max_speed=100)
+            settings = settings.updated(self.scene.gate_values)
             return lambda: Gate(hand, settings, ForceLimitPolicy(hand, gripper))
         if not self.scene.model:
             drives = stated_drives(hand, tuning.SERVO_LAG)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from grasp_cert.core.arrays import Floats
+from grasp_cert.core.hand import OPEN
 from grasp_cert.files.scene import Scene
 from grasp_cert.hardware.real_joints import RealJoints
 
@@ -32,6 +33,7 @@ class PositionBridge:
         self._stood = np.zeros(len(joints.names))  # the joint's own flexion then
         self._asked_at = np.full(len(joints.names), math.inf)  # when the command went on from there
         self._grip = 0.0  # N, when it last changed
+        self._feels_nothing = False
         self._is_stuck = np.zeros(len(joints.names), bool)
 
     def hear(self, positions: Mapping[str, float], now: float) -> None:
@@ -48,17 +50,18 @@ class PositionBridge:
 
     def feel(self, grip: float) -> None:
         """Take the certificate's grip force (N). A joint that presses on an object hardly moves."""
+        self._feels_nothing = grip == 0
         if abs(grip - self._grip) > FELT * self._grip + self._least_change:
             self._grip = grip
             self._take_as_answered(np.ones(len(self.joint_names), bool))
 
     def take_back(self, now: float) -> list[float] | None:
-        """The positions to send, if a command has run on with no effect and must be withdrawn.
+        """The positions to send, if a closing has run on with no effect and must be withdrawn.
 
         Otherwise a controller that is activated later would leap to it, past the gate.
         """
         flexion = self.hand.flexion(self.in_force)
-        has_run_on = np.abs(flexion - self._answered) > UNANSWERED
+        has_run_on = flexion > self._answered + UNANSWERED
         is_stuck = has_run_on & (now - self._asked_at > self._patience)
         if not is_stuck.any():
             return None
@@ -67,6 +70,11 @@ class PositionBridge:
         flexion = np.where(is_stuck, self._answered, flexion)
         self.in_force = self.hand.commands(flexion)
         return self._joints.positions(flexion)
+
+    @property
+    def may_be_found_gripping(self) -> bool:
+        """Whether it may hold something under a command that nobody here knows."""
+        return not (self._has_moved or self._feels_nothing or self._joints.flexion.max() < OPEN)
 
     def stuck_joints(self) -> list[str]:
         """Those whose command was withdrawn, and that have not moved since."""
@@ -86,7 +94,8 @@ class PositionBridge:
         flexion = self.hand.flexion(self.hand.within_travel(commands))
         self._has_moved |= not np.allclose(flexion, self.hand.flexion(self.in_force), 0, 1e-9)
         self.in_force = commands
-        is_asked = np.abs(flexion - self._answered) > STIRRED
+        self._answered = np.minimum(self._answered, flexion)  # an opening is never withdrawn
+        is_asked = flexion > self._answered + STIRRED
         self._asked_at = np.where(is_asked, np.minimum(self._asked_at, now), math.inf)
         return self._joints.positions(flexion) if self._has_moved else None
 

@@ -10,6 +10,7 @@ from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import (
     ENVIRONMENT,
     FINGER,
+    FORCE_ERROR,
     MU,
     MU_TORSION,
     OBJECT_FRAME,
@@ -107,6 +108,8 @@ class SensingPipeline:
         self.is_open = self._openness(observation, gate_is_open, hand)
 
         table = self._validator.complete(raw, len(hand.linkage.link_poses) if hand else ANY_LINK)
+        if skins and "force_error" in raw.given:  # the empty readings' error adds to the stated one
+            table[:, FORCE_ERROR] += self._settings.force_error
         if self._settings.friction == "proved" and "mu" in raw.given:
             _with_one_mu(table, self._settings.mu)
         if self._model and pose is not None and pose is not SAME_FRAME:

@@ -32,12 +32,17 @@ class GazeboContacts:
 
     def contacts(self, now: float) -> Contacts:
         """Normals are turned toward the middle of the contacts, as on a convex object."""
-        rows = [
-            [*row, finger]
-            for topic, finger in self._fingers.items()
+        pairs = [
+            (pair, topic)
+            for topic in self.topics
             if (message := self._messages[topic].get(now))
             for pair in message.contacts
-            for row in _points(pair, topic)
+            if _model(pair.collision1, topic) != _model(pair.collision2, topic)
+        ]
+        if len(touched := sorted({_model(pair.collision2, topic) for pair, topic in pairs})) > 1:
+            raise GraspCertError(f"the fingers touch several things: {', '.join(touched)}")
+        rows = [
+            [*row, self._fingers[topic]] for pair, topic in pairs for row in _points(pair, topic)
         ]
         table = np.array(rows, float).reshape(-1, 10)
         positions, normals, forces = np.hsplit(table[:, :9], 3)
@@ -49,13 +54,14 @@ class GazeboContacts:
         )
 
 
-def _points(pair: Any, topic: str) -> list[list[float]]:
-    """Each point's position, normal and force. The robot's contacts with itself have none."""
-    own, other = (each.name.partition("::")[0] for each in (pair.collision1, pair.collision2))
-    if not (own and other):
+def _model(collision: Any, topic: str) -> str:
+    if not collision.name:
         raise GraspCertError(f"{topic} does not name its collisions; turn on include_entity_names")
-    if own == other:
-        return []
+    return collision.name.partition("::")[0]
+
+
+def _points(pair: Any, topic: str) -> list[list[float]]:
+    """Each point's position, normal and force."""
     if not len(pair.positions) == len(pair.normals) == len(pair.wrenches):
         raise GraspCertError(f"{topic} has no forces; this Gazebo or its physics engine gives none")
     forces = (wrench.body_1_wrench.force for wrench in pair.wrenches)

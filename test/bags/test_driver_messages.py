@@ -180,6 +180,8 @@ def test_gazebos_contacts_of_either_sign_and_its_silence(tmp_path, flips):
     assert rows[0]["verdict"] == rows[-1]["verdict"] == "no_contact"
     rows = scored(tmp_path, keys, [tick(0, other="hand::b::pad"), *silence])
     assert {row["verdict"] for row in rows} == {"no_contact"}
+    walls = {f"/{name}": contacts(side, 0, 1, f"{name}::a::b") for name, side in SIDES.items()}
+    assert "several things" in scored(tmp_path, keys, [(walls, {}), *silence])[1]["reason"]
 
 
 def test_a_wrong_field_is_named(tmp_path):
@@ -229,5 +231,7 @@ def test_skins_that_feel_each_other_are_no_grasp_once_that_is_learnt(tmp_path):
     for late in (0.0, -0.0005):
         assert "certified" not in verdicts(learnt, late=late)
     assert "certified" in verdicts(learnt, furthest=0.025, grip=3.0)
+    unsure = learnt | {"certificate": {"force_error": 0.3}}
+    assert "certified" not in verdicts(unsure, furthest=0.025, grip=3.0)
     with pytest.raises(GraspCertError, match="other skins"):
         Certifier(scene=load_scene(skin_keys(axes="z") | {"empty_readings": tmp_path / "e.npz"}))

@@ -83,6 +83,8 @@ def test_a_slow_loop_closes_about_as_fast_and_keeps_the_limit(tmp_path, name, ra
 class ForceLimited:
     """The gate of the Franka's scene, on pads that press with the force that it asks for."""
 
+    found = 0.0  # N that an earlier gate asked for
+
     def __init__(self):
         scene = load_scene(FRANKA)
         self.gate, self._certifier, self._time = Pipeline(scene).gate(), Certifier(scene=scene), 0.0
@@ -93,7 +95,9 @@ class ForceLimited:
             self._time += 0.01
             contacts = Contacts.from_arrays([], [], [])
             if gate.flexion[0] > 0.6:
-                contacts = pinch(gate.policy.force, (0, 0, weight / 2), finger=[0, 1])
+                contacts = pinch(
+                    max(gate.policy.force, self.found), (0, 0, weight / 2), finger=[0, 1]
+                )
             seen = Observation(self._time, contacts)
             gate.observe(self._certifier.observe(seen, gate.state), self._time)
             gate.step(self._time)
@@ -110,8 +114,15 @@ def test_its_force_rises_with_the_load_within_its_range_and_falls_only_on_releas
     assert (rig.run(2), rig.gate.flexion[0]) == (raised, 1)
     for weight in range(62):
         assert rig.run(0.05, weight) <= 70
-    rig.gate.release()
+    rig.gate.release(0.3)
     assert (rig.run(3), rig.gate.state.outcome) == (30, "released")
+
+
+def test_a_restarted_gate_tightens_from_the_force_that_it_finds():
+    rig = ForceLimited()
+    rig.gate.start_from(np.zeros(1))
+    rig.found = 60.0
+    assert {rig.run(0.1, 52) for _ in range(10)} - {30} == {70}
 
 
 def test_it_stays_open_for_a_request_that_is_gentler_than_the_gripper_can_be():

@@ -70,3 +70,17 @@ def test_a_joint_that_is_late_or_presses_on_an_object_keeps_its_command(bridge):
     assert close(bridge, blocked_at(0.2), lambda flexion: 5 * max(flexion - 0.28, 0)) is None
     assert bridge.take_back(100.0) is None
     assert bridge.in_force == pytest.approx([0.028])
+
+
+def test_a_release_is_never_withdrawn_although_nothing_shows_it(bridge):
+    close(bridge, blocked_at(0.2), lambda flexion: 5 * max(flexion - 0.28, 0))
+    bridge.feel(np.nan)
+    bridge.command(np.array([0.015]), 1.0)
+    assert bridge.take_back(5.0) is None
+
+
+def test_a_hand_that_is_found_closed_may_be_gripping_until_it_feels_nothing(bridge):
+    bridge.hear({"knuckle": 0.45}, 1.0)
+    for grip, may_be_gripping in ((np.nan, True), (4.0, True), (0.0, False)):
+        bridge.feel(grip)
+        assert bridge.may_be_found_gripping == may_be_gripping

@@ -8,6 +8,7 @@ import pytest
 pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
 
 from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.action import ActionClient
 from std_msgs.msg import Float64MultiArray
 from support.commands import ROOT
 from support.real_grippers import BLOCK, Franka, Robotiq, So101, XArm
@@ -95,3 +96,40 @@ def test_one_joint_of_a_controller_is_driven_and_the_arm_passes_by_it(graph):
         graph.publish("arm_commands", Float64MultiArray(data=[1.0] * 5 + [-0.15]))
         wait_for(lambda: gripper.arm == [1.0] * 5, "the arm's command")
         assert gripper.target > 0.98 * gripper.stroke
+
+
+@pytest.mark.parametrize(("kind", "name"), [(XArm, "xarm_gripper"), (Robotiq, "robotiq_2f85")])
+def test_our_action_and_a_stop_go_by_where_such_a_gripper_truly_is(graph, kind, name):
+    actions = pytest.importorskip("control_msgs.action", reason="needs control_msgs")
+    with running(graph, kind, name) as gripper:
+        client = ActionClient(graph.node, actions.GripperCommand, "gripper_cmd")
+        wait_for(client.server_is_ready, "the action")
+        time.sleep(0.5)  # the other side must match too
+
+        def answer(future):
+            wait_for(future.done, "the action server")
+            return future.result()
+
+        def send(flexion):
+            goal = actions.GripperCommand.Goal()
+            goal.command.position = flexion * kind.closed
+            return answer(client.send_goal_async(goal))
+
+        if kind is XArm:  # the slowest, so there is time to cancel
+            closing = send(1.0)
+            wait_for(lambda: gripper.width < 0.97 * gripper.stroke, "the jaws to move")
+            answer(closing.cancel_goal_async())
+            time.sleep(1.5)
+            assert gripper.peak == 0
+
+        send(1.0)
+        wait_for(lambda: gripper.grip > 15, "a grip")
+        time.sleep(0.1)
+        assert graph.call("stop").success
+        time.sleep(1.0)
+        assert gripper.grip > 15
+        assert graph.call("resume").success
+        time.sleep(0.3)
+
+        assert answer(send(0.125).get_result_async()).result.reached_goal
+        assert gripper.width == pytest.approx(0.875 * gripper.stroke, rel=0.03)

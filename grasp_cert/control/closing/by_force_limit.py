@@ -13,7 +13,7 @@ from grasp_cert.control.motions import Move, Situation
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Limit, Verdict
 from grasp_cert.core.gate_state import Action
-from grasp_cert.core.hand import OPEN, Hand
+from grasp_cert.core.hand import Hand
 from grasp_cert.files.scene import GripperAction
 
 LEAST_RISE = 1.25  # times the force; each new one takes the gripper a whole goal
@@ -30,9 +30,9 @@ class ForceLimitPolicy(ClosingPolicy):
         self._raised_at = -np.inf  # s
 
     def close(self, now: Situation) -> Move:
-        self._raise_to(now.settings.grip_force, now)
+        self.force = max(min(now.settings.grip_force, self._most(now)), self._kept(now))
         step = np.maximum(now.reach - now.flexion, 0.0)
-        return self.within_limits(Move(step, Action.CLOSING, f"with {self.force:g} N"), now)
+        return self._unless_too_hard(Move(step, Action.CLOSING, f"with {self.force:g} N"), now)
 
     def keep_hold(self, now: Situation, deepest: Floats) -> Move:
         certificate, still = now.certificate, np.zeros(len(now.flexion))
@@ -40,17 +40,21 @@ class ForceLimitPolicy(ClosingPolicy):
         scale = certificate.load_factor / now.settings.target_load
         if certificate.latest is not Verdict.TIGHTEN or is_waiting:
             return Move(still, Action.HOLDING, certificate.reason)
-        wanted = self.force * min(max(scale, LEAST_RISE), tuning.LARGEST_SCALE)
-        if not self._raise_to(min(wanted, now.settings.max_grip or np.inf), now):
-            return Move(
-                still, Action.LIMITED, f"the gripper may press with no more than {self.force:g} N"
-            )
+        # After a restart, only the sensors know the force that is in effect.
+        present = max(self.force, certificate.grip_force)
+        wanted = present * min(max(scale, LEAST_RISE), tuning.LARGEST_SCALE)
+        wanted = min(wanted, now.settings.max_grip or np.inf, self._most(now))
+        if wanted <= present:
+            return Move(still, Action.LIMITED, "the gripper may press no harder")
+        self.force, self._raised_at = wanted, now.time
         return Move(1 - now.flexion, Action.TIGHTENING, "the load is eating into the reserve")
 
     def within_limits(self, move: Move, now: Situation) -> Move:
+        self.force = self._kept(now)
+        return self._unless_too_hard(move, now)
+
+    def _unless_too_hard(self, move: Move, now: Situation) -> Move:
         """Any closing may end with the whole force on an object."""
-        if now.flexion.max() < OPEN and self._raised_at < now.time:
-            self.force = self._gripper.least_force
         if self.force > self._most(now) and move.step.max() > 0:
             return limited(np.minimum(move.step, 0.0), Limit.CRUSH)
         return move
@@ -58,10 +62,6 @@ class ForceLimitPolicy(ClosingPolicy):
     def _most(self, now: Situation) -> float:
         return min(tuning.USABLE * now.certificate.crush_force, self._gripper.most_force)
 
-    def _raise_to(self, force: float, now: Situation) -> bool:
-        """Whether the force has risen. From an open hand it starts again at the least."""
-        before = self._gripper.least_force if now.flexion.max() < OPEN else self.force
-        self.force = max(min(force, self._most(now)), before)
-        if self.force > before:
-            self._raised_at = now.time
-        return self.force > before
+    def _kept(self, now: Situation) -> float:
+        """A hand that presses on nothing starts again from the least force."""
+        return self.force if now.certificate.grip_force > now.touch else self._gripper.least_force

@@ -98,5 +98,7 @@ class GripperGoal:
     def _closure(self) -> float:
         """The fingers' mean flexion: their commands, less what their springs have taken up."""
         gate = self._gate
+        if gate.measured is not None:
+            return float(gate.measured.mean())
         taken_up = np.nan_to_num(gate.hand.forces(gate.certificate)) / gate.policy.gain
         return float(np.clip(gate.flexion - taken_up, 0.0, 1.0)[gate.hand.travel != 0].mean())

@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.action import ActionClient
 from sensor_msgs.msg import JointState
 
@@ -19,6 +20,7 @@ from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.node_settings import SceneChoice
 from grasp_cert.ros.parameters import declare
 from grasp_cert.ros.stop_topic import join_stop
+from grasp_cert.wire.decode import decode_certificate
 
 PERIOD = 0.02  # s between looks at whether a goal is due
 BACKLOG = 8  # messages; an arm's may come between the hand's
@@ -44,6 +46,10 @@ class ActionBridgeNode(LoopNode):
         self._handle: Any = None
         self._halt: Goal | None = None  # the last goal that served as a stop
         self._has_server = False
+        self._feels_nothing = False
+        self._certificates = self.feed(
+            DiagnosticArray, "grasp_certificate", self._on_certificate, wake=False, raw=True
+        )
         self._latch = join_stop(self, self._on_stop)
         self.feed(JointState, "joint_states", self._on_joint_states, BACKLOG)
         self._port = ActuatorPort(
@@ -72,6 +78,8 @@ class ActionBridgeNode(LoopNode):
             if self._pacer.wanted and flexion[0] == before[0] > OPEN:  # a restarted gate asks less
                 force = max(force, self._pacer.wanted.force)
             self._pacer.wanted = Goal(self._joints.positions(flexion)[0], force)
+            if flexion[0] < before[0]:  # an opening does not wait for a closing to end
+                self._cancel()
         self._in_force = commands
 
     def _send_if_due(self) -> None:
@@ -85,10 +93,6 @@ class ActionBridgeNode(LoopNode):
             )
 
     def _on_answer(self, goal: Goal, handle: Any) -> None:
-        def end(_: object = None) -> None:
-            with self.lock:
-                self._pacer.ended(goal)
-
         if not handle.accepted:
             self.complain(f"{self._gripper.name} refused a goal; is its controller active?")
             with self.lock:
@@ -98,17 +102,33 @@ class ActionBridgeNode(LoopNode):
             self._handle = handle
             if self._latch.stopped and goal is not self._halt:
                 self._on_stop(True)
-        handle.get_result_async().add_done_callback(end)
+        handle.get_result_async().add_done_callback(lambda _: self._on_end(goal))
+
+    def _on_certificate(self, data: bytes) -> None:
+        self._feels_nothing = decode_certificate(data).grip_force == 0
 
     def _on_stop(self, stopped: bool) -> None:
-        if stopped and self._pacer.is_moving and self._handle:
+        """A jaw that may touch something keeps its goal, because halting it would let go."""
+        if not (stopped and self._pacer.sent):
+            return
+        self._pacer.wanted = self._pacer.sent
+        self._certificates.drain()
+        if self._pacer.is_moving and self._feels_nothing and self._handle:
+            self._cancel()
             self._start_again()
             # Not every driver heeds a cancel, so it is also sent to where it is.
-            self._handle.cancel_goal_async()
             (position,) = self._joints.positions(self._joints.flexion.clip(0, 1))
             self._pacer.wanted = self._halt = Goal(position, self._gripper.least_force)
-        elif stopped and self._pacer.sent:
-            self._pacer.wanted = self._pacer.sent
+
+    def _cancel(self) -> None:
+        """The next goal is due once the driver has ended this one, or has said that it will."""
+        if self._handle and (goal := self._pacer.sent):
+            self._handle.cancel_goal_async().add_done_callback(lambda _: self._on_end(goal))
+            self._handle = None
+
+    def _on_end(self, goal: Goal) -> None:
+        with self.lock:
+            self._pacer.ended(goal)
 
     def _start_again(self) -> None:
         """The gripper is not where it was sent, so the gate must start from where it is."""

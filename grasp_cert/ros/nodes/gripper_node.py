@@ -10,6 +10,7 @@ from grasp_cert.control.link.actuator_link import GateLink, Label
 from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.files.hand_file import current_sensing, load_description
+from grasp_cert.hardware.real_joints import RealJoints
 from grasp_cert.ros.gripper_server import GripperServer
 from grasp_cert.ros.health import report_drops
 from grasp_cert.ros.loop import LATCHED, LoopNode
@@ -45,6 +46,9 @@ class GripperNode(LoopNode):
         self._action = GripperServer(self, self._link, pipeline.scene)
         self.feed(JointState, "hand_goal", self._on_goal, depth=8)
         self.feed(JointState, "tendon_state", self._on_tendon_state)
+        if pipeline.scene.gripper_action:
+            self._joints = RealJoints(pipeline.scene)
+            self.feed(JointState, "joint_states", self._on_joint_states, depth=8)
         certificates = self.feed(
             DiagnosticArray, "grasp_certificate", self._on_certificate, raw=True
         )
@@ -63,6 +67,11 @@ class GripperNode(LoopNode):
         label = Label.parse(message.header.frame_id)
         in_force = named_positions(message)
         self._link.hear_actuators(label, in_force, time.monotonic(), seconds(message.header))
+
+    def _on_joint_states(self, message: JointState) -> None:
+        self._joints.hear(dict(zip(message.name, message.position, strict=False)), time.monotonic())
+        if self._joints.are_known:
+            self._link.gate.measured = self._joints.flexion.clip(0.0, 1.0)
 
     def _on_certificate(self, data: bytes) -> None:
         now = time.monotonic()

@@ -69,6 +69,11 @@ class PositionBridgeNode(LoopNode):
         self._controller.hear(measured)
 
     def _on_arm_commands(self, message: Float64MultiArray) -> None:
+        if self._bridge.may_be_found_gripping:
+            raise GraspCertError(
+                "the hand may hold something under an unknown command, which any message to its "
+                "controller would replace; support the object, and call release"
+            )
         self._send(self._controller.with_others(message.data))
 
     def _send(self, positions: list[float]) -> None:
