@@ -141,6 +141,9 @@ def test_a_position_controller_is_driven_from_where_its_joint_stands_once_it_fol
         "the command to be withdrawn",
         meanwhile=report,
     )
+    graph.seen[commands].clear()
+    # The bridge passes on no command until the gate has heard of the withdrawal.
+    wait_for(lambda: len(graph.seen[commands]) > 2, "the gate to start again", meanwhile=report)
     graph.wait_for_values("gripper_state", "idle", meanwhile=report)
     assert graph.seen[commands][-1].data[0] == pytest.approx(0.02)
 
