@@ -39,14 +39,23 @@ class Gripper:
         self._states = self.node.create_publisher(JointState, "joint_states", 10)
         self._clouds = self.node.create_publisher(PointCloud2, "contact_wrenches", 10)
         self._stepped_at = time.monotonic()
-        self.node.create_timer(PERIOD, self._step)
-        self.node.create_timer(1 / self.rate, self.report)
         self.offer()
         self._executor = MultiThreadedExecutor(3, context=graph.node.context)
         self._executor.add_node(self.node)
         self._is_running = True
-        self._thread = threading.Thread(target=self._spin, daemon=True)
-        self._thread.start()
+        self._threads = [
+            threading.Thread(target=self._spin, daemon=True),
+            # Not timers, because a threaded executor can pass one over for a second.
+            threading.Thread(target=self._repeat, args=(self._step, PERIOD), daemon=True),
+            threading.Thread(target=self._repeat, args=(self.report, 1 / self.rate), daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def _repeat(self, action, period):
+        while self._is_running:
+            action()
+            time.sleep(period - time.monotonic() % period)
 
     def _spin(self):
         while self._is_running:
@@ -54,7 +63,8 @@ class Gripper:
 
     def close(self):
         self._is_running = False
-        self._thread.join()
+        for thread in self._threads:
+            thread.join()
         self._executor.shutdown()
         self.node.destroy_node()
 
