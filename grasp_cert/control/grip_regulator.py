@@ -35,7 +35,9 @@ class GripRegulator:
         scale, grip = _needed_scale(now), largest(now.forces)
         if self._search.goes_on(now) and scale > 1:
             return _hold(now, 1.0)._replace(reason=SEARCHING)
-        most_needed = self._most_needed(scale * grip, now)
+        # A load that went unseen, as in a dropout or before a restart, may have needed all the grip.
+        was_unseen = not self._needs or now.time - self._needs[-1][0] > tuning.RELAX_DELAY
+        most_needed = self._most_needed(max(scale, was_unseen) * grip, now)
         if scale > 1 and now.certificate.latest in (Verdict.CERTIFIED, Verdict.TIGHTEN):
             return _tighten(now, scale, self._hand.advances(now.certificate), deepest)
         return _hold(now, most_needed / grip / tuning.RELAX_BELOW)
@@ -105,6 +107,8 @@ def _hold(now: Situation, least_scale: float) -> Move:
     why_not_looser = CALL_RELEASE
     if max(certificate.grip_force / certificate.crush_force, by_energy) > tuning.BACK_OFF_ABOVE:
         to_goal, why_not_looser = -now.flexion * pressing, AT_A_LIMIT
+    elif least_scale < 1 and largest(now.flexion - now.felt) > tuning.STILL:
+        least_scale = 1.0  # no reading has answered the last tightening, so it may yet be needed
     if not size(to_goal):  # the usual case, and quick
         return Move(to_goal, Action.HOLDING, certificate.reason)
     loosest = now.flexion

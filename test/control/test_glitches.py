@@ -18,6 +18,7 @@ from support.glitches.episode import (
     Setup,
     Violation,
     play,
+    random_sequence,
 )
 from support.glitches.faults import FAULTS
 
@@ -171,3 +172,19 @@ def test_a_spike_in_a_squeeze_by_current_is_not_taken_for_a_grip_that_then_colla
     episode.run(2.2165)
     episode.fault("spike 3", 0.2)
     assert episode.wait() == "held"
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(100253, id="stuck contacts hide a tightening"),
+        pytest.param(100446, id="a load rises in a dropout"),
+        pytest.param(102271, id="a load rises in a restart"),
+        pytest.param(100580, id="a goal follows half a release"),
+        pytest.param(102866, id="one high current is no pull"),
+        pytest.param(102756, id="one spike at 20 Hz is no touch"),
+    ],
+)
+def test_a_rare_sequence_ends_with_a_true_outcome(seed):
+    episode = play(*random_sequence(seed))
+    assert (episode.state.outcome == "held") == episode.truly_holds

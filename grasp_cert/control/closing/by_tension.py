@@ -51,7 +51,8 @@ class TensionPolicy(ClosingPolicy):
         self._is_squeezing = False
         self._has_touched = np.zeros(count, bool)
         self._has_arrived = np.zeros(count, bool)  # at the wanted tension
-        self._highest, self._felt_for = np.zeros((2, count))  # N, and s
+        self._highest = np.zeros(count)  # N
+        self._firm_since = np.full(count, np.inf)  # s; the time of a touch's first reading
         self._highest_at = np.zeros(count)  # flexion
         self._still_for = self._warned_for = 0.0  # s
 
@@ -67,10 +68,11 @@ class TensionPolicy(ClosingPolicy):
             # A finger stops at a touch that is firm enough for the certificate to count it,
             # but for good only if that lasts.
             is_firm = self.tensions(now) > FIRM * tendons.touch
-            self._felt_for = (self._felt_for + now.dt) * is_firm
-            self._has_touched |= self._felt_for > SPIKE_TIME
+            read_at = now.time - now.age
+            self._firm_since = np.where(is_firm, np.minimum(self._firm_since, read_at), np.inf)
+            self._has_touched |= read_at - self._firm_since > SPIKE_TIME
             left = np.maximum(np.minimum(tendons.fist, now.reach) - now.flexion, 0.0)
-            step = left * ~self._has_touched * (self._felt_for == 0)
+            step = left * ~self._has_touched * ~is_firm
             reason = "until each finger touches"
         move = self.within_limits(Move(step, Action.CLOSING, reason), now)
         self._still_for = 0.0 if move.step.max() > tuning.STILL else self._still_for + now.dt

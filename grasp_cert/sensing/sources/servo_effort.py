@@ -108,7 +108,7 @@ class Touch:
         self._smoothed = self._smoothed + blend * (tensions - self._smoothed)
         self._time = time
         self._note_beginnings(tensions, moved, time)
-        self._was_pulling = tensions > FIRM * tendons.touch
+        self._was_pulling = np.minimum(tensions, self._smoothed) > FIRM * tendons.touch
         if 0 <= time - self._found_closed_at < FIRST_LOOK:
             self._adoptable = Adoptable(None) if was_held else self._adoptable
             raise GraspCertError("the hand was found closed, and its tensions are being read")
@@ -148,7 +148,7 @@ class Touch:
             self._adoptable = None
             return
         firm = FIRM * tendons.touch
-        is_pulling = self._was_pulling & (tensions > firm)
+        is_pulling = self._was_pulling
         is_held_open = is_pulling & (
             tensions > tendons.tension_in_a_fist(flexion + FIST_SHIFT) + firm
         )
