@@ -322,8 +322,9 @@ class Gate:
         """Keep the times from which settling, easing and repositioning are told."""
         is_moving = size(move.step) > tuning.STILL
         is_progress = is_moving and not (move.action in HELD_BACK and now.is_creep(move.step))
-        lacks_news = self.grip.evidence is Evidence.UNCLEAR or now.age > now.settings.timeout
-        is_waiting = move.action is Action.STALE and lacks_news
+        is_known = self.grip.evidence in (Evidence.BLOCKED, Evidence.FREE)
+        has_news = is_known and now.age <= now.settings.timeout
+        is_waiting = move.action is Action.STALE and not has_news
         if is_waiting or is_progress or self._moved_at == math.inf:
             self._moved_at = now.time
         if smallest(move.step) < -tuning.STILL:
