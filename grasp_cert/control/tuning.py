@@ -86,6 +86,7 @@ SLACK = 0.5  # share of a finger's force that is left when the object has gone
 # Keeping within the limits
 
 USABLE = 0.96  # share of each limit that commands may use; the rest is for deadband and noise
+SUDDEN = 2.0  # times its steady force that a sudden step may peak at; a goal has time to allow it
 BACK_OFF_ABOVE = 0.98  # share of a limit at which the grip loosens, if the reserve allows
 NOISE_ROOM = 2.5  # standard deviations of a noisy force that count as a peak yet to come
 PEAK_MEMORY = 1.0  # s that a peak force counts for, because sliding contacts rattle

@@ -183,6 +183,8 @@ def test_a_spike_in_a_squeeze_by_current_is_not_taken_for_a_grip_that_then_colla
         pytest.param(100580, id="a goal follows half a release"),
         pytest.param(102866, id="one high current is no pull"),
         pytest.param(102756, id="one spike at 20 Hz is no touch"),
+        pytest.param(201270, id="a goal makes a stiff finger strike"),
+        pytest.param(201807, id="a goal's last step is still settling"),
     ],
 )
 def test_a_rare_sequence_breaks_no_invariant_and_ends_with_a_hold(seed):

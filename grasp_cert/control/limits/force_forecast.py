@@ -48,8 +48,9 @@ class ForceForecast:
             return move
         in_flight = np.maximum(now.flexion - np.maximum(now.sent.loosest(), clear), 0.0)
         force = max(self._peak_force, self._force_at_failure)
-        force_room = tuning.USABLE * certificate.crush_force - force - self.force_gain @ in_flight
-        by_force = force_room / (self.force_gain @ closing)
+        gain = self.force_gain * (tuning.SUDDEN if move.action is Action.HOLDING else 1.0)
+        force_room = tuning.USABLE * certificate.crush_force - force - gain @ in_flight
+        by_force = force_room / (gain @ closing)
         root_room = math.sqrt(tuning.USABLE * certificate.energy_budget) - math.sqrt(
             certificate.stored_energy
         )
