@@ -21,7 +21,7 @@ from grasp_cert.studies.workers import on_every_core
 
 SEQUENCES = int(os.environ.get("SEQUENCES", 3000))
 # The gate was developed on seeds below this one.
-FIRST_SEED = int(os.environ.get("FIRST_SEED", 300_000))
+FIRST_SEED = int(os.environ.get("FIRST_SEED", 400_000))
 INVARIANTS = ("drop", "crush", "outcome", "ending")
 # Each request, and whether the hand holds its object when it is made.
 REQUESTS = (("grasp", False), ("goal 1", False), ("goal 0", True), ("release", True))

@@ -6,7 +6,7 @@ import numpy as np
 
 from grasp_cert.control import tuning
 from grasp_cert.control.closing.policy import ClosingPolicy
-from grasp_cert.control.limits.blind_fingers import blocked_forces
+from grasp_cert.control.limits.blind_fingers import blocked_forces, why_blind
 from grasp_cert.control.motions import Situation
 from grasp_cert.control.states import HOLDING, NEXT_GRIP, Evidence, Grip
 from grasp_cert.core.arrays import largest
@@ -54,6 +54,8 @@ class GripEstimate:
         if self.state in HOLDING:
             return Evidence.FREE if is_releasing or self._has_gone(now) else Evidence.UNCLEAR
         may_grip = (blocked > tuning.SLACK * now.settings.least_force).any()
+        if self.state is Grip.UNKNOWN:  # one finger may press on an object that a dead pad opposes
+            may_grip |= bool(why_blind(now, self._policy.hand))
         return Evidence.UNCLEAR if may_grip and largest(now.flexion) > OPEN else Evidence.FREE
 
     def _has_gone(self, now: Situation) -> bool:

@@ -185,6 +185,7 @@ def test_a_spike_in_a_squeeze_by_current_is_not_taken_for_a_grip_that_then_colla
         pytest.param(102756, id="one spike at 20 Hz is no touch"),
         pytest.param(201270, id="a goal makes a stiff finger strike"),
         pytest.param(201807, id="a goal's last step is still settling"),
+        pytest.param(301442, id="a restart finds one pad dead"),
     ],
 )
 def test_a_rare_sequence_breaks_no_invariant_and_ends_with_a_hold(seed):
