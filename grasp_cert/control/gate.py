@@ -291,7 +291,7 @@ class Gate:
 
     def _why_frozen(self, now: Situation) -> str:
         """Why no command may loosen or close further; empty if they may."""
-        if self._fault or now.age > now.settings.timeout:
+        if self._fault or now.has_timed_out:
             return self._fault or f"no certificate for over {now.settings.timeout * 1000:g} ms"
         grip = self.grip.state
         is_forming = self.motion is Motion.GRASPING and not self.grip.last_grip.force_closure
@@ -322,8 +322,7 @@ class Gate:
         """Keep the times from which settling, easing and repositioning are told."""
         is_moving = size(move.step) > tuning.STILL
         is_progress = is_moving and not (move.action in HELD_BACK and now.is_creep(move.step))
-        is_known = self.grip.evidence in (Evidence.BLOCKED, Evidence.FREE)
-        has_news = is_known and now.age <= now.settings.timeout
+        has_news = self.grip.evidence in (Evidence.BLOCKED, Evidence.FREE) and not now.has_timed_out
         is_waiting = move.action is Action.STALE and not has_news
         if is_waiting or is_progress or self._moved_at == math.inf:
             self._moved_at = now.time

@@ -35,15 +35,16 @@ class GripRegulator:
         scale, grip = _needed_scale(now), largest(now.forces)
         if self._search.goes_on(now) and scale > 1:
             return _hold(now, 1.0)._replace(reason=SEARCHING)
-        # A load that went unseen, as in a dropout or before a restart, may have needed all the grip.
-        was_unseen = not self._needs or now.time - self._needs[-1][0] > tuning.RELAX_DELAY
-        most_needed = self._most_needed(max(scale, was_unseen) * grip, now)
+        most_needed = self._most_needed(scale * grip, now)
         if scale > 1 and now.certificate.latest in (Verdict.CERTIFIED, Verdict.TIGHTEN):
             return _tighten(now, scale, self._hand.advances(now.certificate), deepest)
         return _hold(now, most_needed / grip / tuning.RELAX_BELOW)
 
     def _most_needed(self, grip: float, now: Situation) -> float:
         needs = self._needs
+        # A load that went unseen, as in a dropout or before a restart, may have needed all the grip.
+        if not needs or now.time - needs[-1][0] > tuning.RELAX_DELAY:
+            grip = max(grip, largest(now.forces))
         while needs and needs[-1][1] <= grip:
             needs.pop()
         needs.append((now.time, grip))

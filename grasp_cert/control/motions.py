@@ -31,6 +31,11 @@ class Situation(NamedTuple):
     gentle_speed: float  # 1/s at which a pressing finger may loosen
     touch: float  # N; a finger that presses less is free
 
+    @property
+    def has_timed_out(self) -> bool:
+        """Whether the certificate is too old to act on."""
+        return self.age > self.settings.timeout
+
     def closing(self, step: Floats) -> "Move":
         return Move(step, Action.CLOSING, f"to a grip of {self.settings.grip_force:g} N")
 

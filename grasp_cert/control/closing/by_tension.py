@@ -52,8 +52,8 @@ class TensionPolicy(ClosingPolicy):
         self._has_touched = np.zeros(count, bool)
         self._has_arrived = np.zeros(count, bool)  # at the wanted tension
         self._highest = np.zeros(count)  # N
-        self._firm_since = np.full(count, np.inf)  # s; the time of a touch's first reading
         self._highest_at = np.zeros(count)  # flexion
+        self._firm_since = np.full(count, np.inf)  # s; the time of a touch's first reading
         self._still_for = self._warned_for = 0.0  # s
 
     def close(self, now: Situation) -> Move:

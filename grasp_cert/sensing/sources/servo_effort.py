@@ -108,11 +108,12 @@ class Touch:
         self._smoothed = self._smoothed + blend * (tensions - self._smoothed)
         self._time = time
         self._note_beginnings(tensions, moved, time)
-        self._was_pulling = np.minimum(tensions, self._smoothed) > FIRM * tendons.touch
+        lasting = np.minimum(tensions, self._smoothed)  # slow to rise, and quick to fall
+        self._was_pulling = lasting > FIRM * tendons.touch
         if 0 <= time - self._found_closed_at < FIRST_LOOK:
             self._adoptable = Adoptable(None) if was_held else self._adoptable
             raise GraspCertError("the hand was found closed, and its tensions are being read")
-        self._adopt(np.minimum(tensions, self._smoothed), time)
+        self._adopt(lasting, time)
         remembered = self._remember(self._smoothed)
         on_object = self._began_clear & self._was_firm & (time - self._pulled_since >= TOUCH_TIME)
         on_object &= self._is_proved(tensions, moved)
