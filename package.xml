@@ -25,7 +25,7 @@
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
-  <!-- Distributions ship some of these too old; docs/install.md uses pip for them.
+  <!-- Distributions ship some of these too old; docs/how-to/install.md uses pip for them.
        It also brings charset-normalizer, for which rosdep has no key. -->
   <exec_depend>python-cobs-pip</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>

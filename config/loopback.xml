@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Fast DDS on this machine only, without shared memory. docs/install.md says why. -->
+<!-- Fast DDS on this machine only, without shared memory. docs/explanation/network.md says why. -->
 <dds xmlns="http://www.eprosima.com">
   <profiles>
     <transport_descriptors>

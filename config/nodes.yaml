@@ -1,5 +1,5 @@
 # An example of a ROS parameter file. Copy it, add your values, and pass it as `--params FILE` or
-# `params:=FILE`. A value here overrides the scene file's; docs/reference.md lists them all.
+# `params:=FILE`. A value here overrides the scene file's; docs/reference/parameters.md lists them all.
 /**/sim_node:
   ros__parameters:
     rate: 500.0

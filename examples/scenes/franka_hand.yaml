@@ -1,4 +1,4 @@
-# A Franka Hand under franka_ros2. See docs/real-grippers.md.
+# A Franka Hand under franka_ros2. See docs/how-to/real-grippers.md.
 version: 1
 fingers:
   left:

@@ -1,4 +1,4 @@
-# A Robotiq 2F-85 under ros2_robotiq_gripper, with gripper_force_multiplier 0. See docs/real-grippers.md.
+# A Robotiq 2F-85 under ros2_robotiq_gripper, with gripper_force_multiplier 0. See docs/how-to/real-grippers.md.
 version: 1
 fingers:
   left:

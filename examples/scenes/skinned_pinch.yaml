@@ -1,4 +1,4 @@
-# The shipped pinch with a three-axis skin on each pad; see docs/sensors.md.
+# The shipped pinch with a three-axis skin on each pad; see docs/how-to/sensors.md.
 extends: pinch
 skins:
   left:

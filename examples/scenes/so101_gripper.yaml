@@ -1,4 +1,4 @@
-# An SO-101's gripper, as the last joint of one forward controller. See docs/real-grippers.md.
+# An SO-101's gripper, as the last joint of one forward controller. See docs/how-to/real-grippers.md.
 version: 1
 fingers:
   jaw:

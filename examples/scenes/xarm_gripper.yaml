@@ -1,4 +1,4 @@
-# UFACTORY's xArm Gripper under xarm_ros2, which ignores a goal's force. See docs/real-grippers.md.
+# UFACTORY's xArm Gripper under xarm_ros2, which ignores a goal's force. See docs/how-to/real-grippers.md.
 version: 1
 fingers:
   left:

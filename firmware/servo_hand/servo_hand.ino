@@ -1,5 +1,5 @@
 // Servo and sensor firmware for an Arduino Uno or Nano (ATmega328P, 16 MHz).
-// Servos on D2 to D9, sensors on A0 to A5. docs/protocol.md describes the messages.
+// Servos on D2 to D9, sensors on A0 to A5. docs/reference/protocol.md describes the messages.
 
 #include <avr/sleep.h>
 

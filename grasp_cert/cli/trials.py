@@ -31,7 +31,7 @@ def trials(
         Path | None, typer.Option(metavar="DIR", help="Write plots, and every trial as JSON, here.")
     ] = None,
     sensors: Annotated[
-        SensorKind, typer.Option(help="What the controller senses with; see docs/trials.md.")
+        SensorKind, typer.Option(help="What the controller senses with; see docs/evidence.md.")
     ] = SensorKind.CLEAN,
     gates: Annotated[
         bool, typer.Option(help="Also score the gates. The warnings alone take half the time.")

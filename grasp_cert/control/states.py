@@ -1,4 +1,4 @@
-"""The gate's two state machines, and the outcome that follows from them. docs/gate.md draws both."""
+"""The gate's two state machines, and the outcome that follows from them. docs/explanation/gate.md draws both."""
 
 from dataclasses import dataclass
 from enum import Enum

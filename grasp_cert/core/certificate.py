@@ -44,7 +44,7 @@ LIMIT_NAMES = {
 
 
 class LoadMethod(Word):
-    """How the load factor was found; see docs/certificate.md."""
+    """How the load factor was found; see docs/explanation/certificate.md."""
 
     NONE = ""
     CONTACTS = "contacts"

@@ -1,4 +1,4 @@
-"""The grasp file, described in docs/check.md."""
+"""The grasp file, described in docs/reference/grasp-file.md."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal

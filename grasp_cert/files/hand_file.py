@@ -52,7 +52,7 @@ class Limits(Section):
 
 
 class HandConfig(Section):
-    """Version 1 of the hand file, described in docs/hardware.md."""
+    """Version 1 of the hand file, described in docs/reference/hand-file.md."""
 
     version: Literal[1] = 1
     scene: str = "cylinder"

@@ -89,7 +89,7 @@ class GripperAction(Section):
 
 
 class Scene(Section):
-    """Version 1 of the scene file, described in docs/scenes.md."""
+    """Version 1 of the scene file, described in docs/reference/scene-file.md."""
 
     version: Literal[1] = 1
     model: Path | None = None

@@ -1,4 +1,4 @@
-"""The emulated hand's electrics, as docs/bring-up.md wires them: supply, shunts and force resistors."""
+"""The emulated hand's electrics, as docs/how-to/servo-hand.md wires them: supply, shunts and force resistors."""
 
 import math
 from typing import NamedTuple

@@ -6,7 +6,7 @@ the width of its band or its duty limit:
     force = strength · (duty · supply / rated supply - speed / free speed)
     friction = drag + viscosity · speed + load share · load, and the tendon's own in its guides
 
-docs/hardware.md says which figures are from a fit, a log, a data sheet or a guess.
+docs/explanation/emulation.md says which figures are from a fit, a log, a data sheet or a guess.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The host's side of the wire protocol in docs/protocol.md."""
+"""The host's side of the wire protocol in docs/reference/protocol.md."""
 
 import struct
 import zlib

@@ -31,7 +31,7 @@ def servo_map(model: mujoco.MjModel, start: mujoco.MjData, actuators: list[int])
     if not model.actuator_biasprm[actuators, 1].all():
         raise GraspCertError(
             "a finger with several actuators can be drafted only if each is a position servo; "
-            "write this scene by hand, as docs/scenes.md shows"
+            "write this scene by hand, as docs/reference/scene-file.md shows"
         )
     is_tendon = model.actuator_trntype[actuators] == mujoco.mjtTrn.mjTRN_TENDON
     ranges = {each: command_range(model, each) for each in np.array(actuators)[is_tendon]}

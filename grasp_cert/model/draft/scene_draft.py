@@ -226,7 +226,7 @@ def _scene_text(
         2,
     )
     lines = [
-        "# A draft by `grasp-cert init`. Every value is a guess; docs/scenes.md explains the keys.",
+        "# A draft by `grasp-cert init`. Every value is a guess; docs/reference/scene-file.md explains the keys.",
         "version: 1",
         f"model: {flow(keys['model'])}",
         f"object: {flow(keys['object'])}",
