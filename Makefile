@@ -9,9 +9,10 @@ else
   EXTRAS := view,bus,test,ros
 endif
 INSTALLED := .venv/installed-$(or $(ROS_DISTRO),wheels)
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt --editable
 COMPILE := $(BIN)/python -m grasp_cert.certificate.warm_up
 
-.PHONY: install demo test test-in-real-time test-the-rest lint bench firmware lock
+.PHONY: install demo test test-in-real-time test-the-rest lint docs bench firmware lock
 
 install: $(INSTALLED)
 
@@ -19,7 +20,7 @@ $(INSTALLED): setup.py constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 10) or sys.exit("grasp_cert needs Python 3.10 or later; try make PYTHON=python3.12")'
 	test -e $@ || $(PYTHON) -m venv --clear $(VENV_OPTIONS) .venv
 	touch .venv/COLCON_IGNORE
-	$(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	$(PIP_INSTALL) ".[$(EXTRAS)]"
 	$(COMPILE)
 	touch $@
 
@@ -54,6 +55,15 @@ test-the-rest:
 	chrt --idle 0 $(PYTEST) --numprocesses auto --maxprocesses 4 --dist worksteal \
 		$(addprefix --ignore ,$(REAL_TIME))
 
+# The site's tools are installed apart, so that `make demo` does not wait for them.
+.venv/installed-docs: $(INSTALLED)
+	$(PIP_INSTALL) ".[docs]"
+	touch $@
+
+# Builds the manual into site/. Any warning, such as a broken link or anchor, fails the build.
+docs: .venv/installed-docs
+	$(BIN)/mkdocs build --strict $(ARGS)
+
 bench: install
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -63,4 +73,5 @@ firmware:
 # Needs uv. Run it after changing the requirements in setup.py.
 lock:
 	uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \
-		--extra view --extra bus --extra test --extra ros --output-file constraints.txt setup.py
+		--extra view --extra bus --extra test --extra ros --extra docs \
+		--output-file constraints.txt setup.py

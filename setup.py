@@ -77,6 +77,8 @@ setup(
         "view": ["viser>=1.1", "mjviser", "websockets>=13"],
         "bus": ["dynamixel-sdk>=3.8", "ftservo-python-sdk>=2"],
         "teleop": ["mediapipe>=0.10.21"],
+        # MkDocs 2 has no plugins, which the theme and the Python reference need.
+        "docs": ["mkdocs>=1.6,<2", "mkdocs-material>=9.5", "mkdocstrings-python>=2"],
         "test": [
             "pytest",
             "pytest-xdist",
