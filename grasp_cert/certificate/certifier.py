@@ -24,11 +24,33 @@ if TYPE_CHECKING:
 
 
 class Certifier:
-    """Certifies one grasp as it goes on. Creating it compiles the kernels, or loads them.
+    """Judges the contacts of one grasp as it goes on, without controlling anything.
 
-    With a `scene`, joint angles bring in the hand's statics and its fingers' travel, and the
-    settings are the scene's unless others are given. A hand file from `load_hand` may take the
-    scene's place, and then says what the hand senses. With `joints` off, the model is not used.
+    Creating one compiles the numerical kernels, or loads them from the cache. It never loads ROS,
+    and loads MuJoCo only if it has a scene. Use each certifier from one thread.
+
+    Args:
+        settings: The limits and assumptions. By default they are the scene's, or without a scene
+            those of `CertificateSettings()`.
+        scene: The result of `load_scene`. With it, joint angles bring in the hand's statics and the
+            travel of its fingers. A hand file from `load_hand` may take its place, and then also
+            says what the hand senses.
+        joints: Whether to use the scene's model. If not, the verdict comes from the contacts alone.
+
+    Raises:
+        GraspCertError: If an argument has the wrong type, or the scene's model cannot be used.
+
+    Examples:
+        >>> import numpy as np
+        >>> from grasp_cert import CertificateSettings, Certifier, Contacts
+        >>> certifier = Certifier(CertificateSettings(crush_force=8.0, mu=0.5, mu_torsion=0.003))
+        >>> normals = np.array([[1.0, 0, 0], [-1.0, 0, 0]])  # into the object
+        >>> contacts = Contacts.from_arrays(-0.022 * normals, normals, 3 * normals)
+        >>> print(certifier.update(contacts, time=0.0).verdict)
+        certified
+        >>> certifier.expect(force=[0, 0, -4.0])  # the weight that is about to be lifted
+        >>> print(certifier.update(contacts, time=1.0).verdict)
+        tighten
     """
 
     def __init__(
@@ -59,7 +81,7 @@ class Certifier:
 
     @property
     def settings(self) -> CertificateSettings:
-        """Assigning new ones also forgets the grasp so far."""
+        """The settings in force. Assigning new ones also forgets the grasp so far, as `reset` does."""
         return self._settings
 
     @settings.setter
@@ -71,18 +93,24 @@ class Certifier:
 
     @property
     def contacts(self) -> Contacts:
-        """What the last usable reading came to, once zeroed and gathered. It lasts until the next."""
+        """The contacts of the last usable reading, once zeroed and gathered into patches.
+
+        They are valid only until the next reading.
+        """
         return self._source.contacts
 
     def reset(self) -> None:
-        """Forget the grasp so far: its load trend, friction estimate and the object's strain."""
+        """Forget the grasp so far: the load's trend, the friction estimate and the object's strain.
+
+        The sensors' zeros and a declared load are kept. To forget those too, use `restart`.
+        """
         self._source.forget_grasp()
         self._debounce = Debounce(self._settings)
         self._repeats = RepeatWatch()
         self._last = self.unknown("no reading has arrived")
 
     def restart(self) -> None:
-        """Be as new: forget the grasp, the expected load, and the sensors' zeros too."""
+        """Forget everything that was learnt: the grasp, a declared load and the sensors' zeros."""
         self.expect(None)
         self._source.restart()
         self._gate = None
@@ -91,27 +119,54 @@ class Certifier:
     def expect(self, force: ArrayLike | None, torque: ArrayLike = (0, 0, 0)) -> None:
         """Declare a load on the object that is still to come, such as its weight or a swing.
 
-        The verdict answers to the worse of it and the sensed load, until `expect(None)` or until
-        the object is let go.
+        From the next reading on, the verdict allows for the worse of this load and the
+        sensed one. That lasts until `expect(None)`, or until the object is let go.
 
         Args:
-            force: In N, in the contacts' axes. It is the whole load, so include the weight.
-            torque: In N m, about the contacts' centroid.
+            force: Three numbers in N, in the contacts' axes. It is the whole load, so include the
+                weight. None withdraws the declared load.
+            torque: Three numbers in N m, in the same axes and about the contacts' centroid.
+
+        Raises:
+            GraspCertError: If the force or the torque is not three finite numbers.
         """
         self._expectation = Expectation(force, torque)
 
     def update(
         self, contacts: Contacts, time: float = math.nan, joints: Mapping[str, float] | None = None
     ) -> Certificate:
-        """The certificate for these contacts. With `time` (s), changes between calls count too.
+        """Certify one reading of the contacts.
 
-        `joints` are the hand's angles by name; they need a scene, and contacts in frame "world"
-        with their `link`. Malformed contacts give the verdict `unknown`, never an exception.
+        Args:
+            contacts: The contacts on the object.
+            time: When they were measured, in s on any clock. It lets the certifier see trends, such
+                as a rising load. Without it, each reading stands alone.
+            joints: The angle (rad) or position (m) of each joint, by name. With a scene they bring
+                in the hand's statics. The contacts must then have `link`, and be in the palm's
+                frame, or in "world" with the angles of any arm among the joints.
+
+        Returns:
+            The certificate. Malformed contacts give the verdict `unknown`, and raise nothing.
+
+        Raises:
+            GraspCertError: If an argument has the wrong type.
         """
         return self.observe(Observation(time, contacts, joints))
 
     def observe(self, observation: Observation, gate: GateState | None = None) -> Certificate:
-        """`update` for a whole observation. The `gate`'s state tells what the fingers are doing."""
+        """Certify a whole observation, as `update` does for contacts and joints.
+
+        Args:
+            observation: What the sensors say, which may include skins, efforts and commands.
+            gate: The state of the gate that moves the fingers, if there is one. It lets the
+                certifier tell the hand's own motion from motion that the load causes.
+
+        Returns:
+            The certificate. Readings that cannot be used give the verdict `unknown`.
+
+        Raises:
+            GraspCertError: If `observation` is not an `Observation`.
+        """
         require("observation", observation, Observation, "an Observation")
         self._gate = gate
         try:
@@ -124,10 +179,24 @@ class Certifier:
         return about_a_twin(self._last) if self._is_twin else self._last
 
     def tare(self) -> None:
-        """Take the latest readings as those of an empty hand. It is refused during a hold."""
+        """Zero the sensors, by taking their latest readings as those of an empty hand.
+
+        Raises:
+            GraspCertError: If the hand may be holding something, or no reading has arrived yet.
+                A hand that feels by current always raises, because calibration zeroes it.
+        """
         self._source.tare(self._gate)
         self.reset()
 
     def unknown(self, reason: str) -> Certificate:
-        """The certificate for when there are no usable contacts to give."""
+        """Make a certificate for a moment at which you have no usable reading.
+
+        It changes nothing in the certifier.
+
+        Args:
+            reason: Why there is no reading, in words for a person.
+
+        Returns:
+            A certificate with the verdict `unknown` and that reason.
+        """
         return unknown(reason, self._source.basis)

@@ -18,11 +18,39 @@ from grasp_cert.files.scene import Scene
 
 
 class Controller:
-    """Observations in, actuator commands out: the certifier and the gate that the nodes run.
+    """Turns observations into actuator commands, in a loop of your own.
 
-    The scene, or a hand file from `load_hand` in its place, gives the hand, its limits and its
-    settings. A request takes effect over the steps that follow it, and `state.outcome` tells how it
-    ended.
+    It holds the same certifier and gate that the ROS nodes run. The certifier judges the grasp, and
+    the gate moves the fingers as far as the certificate allows. Make a request with `grasp`,
+    `release` or `set_goal`, and keep calling `step`. The request takes effect over the steps that
+    follow, and `state.outcome` tells how it ended.
+
+    It loads MuJoCo for the scene's model, and never loads ROS. Use each controller from one thread.
+
+    Args:
+        scene: The hand, its limits and its settings, from `load_scene`. A hand file from
+            `load_hand` may take its place.
+
+    Raises:
+        GraspCertError: If the scene's model cannot be used, or the scene has a `gripper_action`,
+            which runs only under ROS.
+
+    Warns:
+        UserWarning: If the scene's `grip_force` cannot be reached within its limits.
+
+    Examples:
+        >>> import mujoco
+        >>> from grasp_cert import Controller, MujocoHand, load_scene
+        >>> scene = load_scene("pinch")
+        >>> model = mujoco.MjModel.from_xml_path(str(scene.model))
+        >>> data = mujoco.MjData(model)
+        >>> hand, controller = MujocoHand(model, data, scene), Controller(scene)
+        >>> controller.grasp()
+        >>> while controller.state.outcome == "pending":
+        ...     mujoco.mj_step(model, data)
+        ...     hand.write(controller.step(hand.read()))
+        >>> print(controller.state.outcome)
+        held
     """
 
     def __init__(self, scene: Scene | HandConfig) -> None:
@@ -39,7 +67,7 @@ class Controller:
 
     @property
     def certificate(self) -> Certificate:
-        """That of the last observation."""
+        """The certificate of the last observation. Before the first, its verdict is `unknown`."""
         return self._certificate
 
     @property
@@ -48,9 +76,10 @@ class Controller:
         return self._gate.state
 
     def reset(self) -> None:
-        """Be as new for the next episode, without loading or rehearsing anything again.
+        """Make the controller as new for the next episode, without loading anything again.
 
-        The request, a stop, the grasp and the sensors' zeros are all forgotten.
+        Call it after you reset your simulation. The request, a stop, the grasp, a declared load and
+        the sensors' zeros are all forgotten.
         """
         self._certifier.restart()
         self._gate = self._pipeline.gate()
@@ -59,7 +88,25 @@ class Controller:
         self._commands: dict[str, float] = {}  # the last ones given; none before the first step
 
     def step(self, observation: Observation) -> dict[str, float]:
-        """Certify the observation, and return the next command for each actuator by name."""
+        """Certify an observation, and work out the next commands.
+
+        Call it at 10 Hz or more. A faster loop answers a sudden load sooner. While the verdict is
+        `unknown` the hand holds still, although `release` still works.
+
+        The first step takes over from the observation's `commands`, or from an open hand if it has
+        none. So always give `commands` if you can.
+
+        Args:
+            observation: What the hand's sensors say now.
+
+        Returns:
+            The next command for each actuator, by name. Each is in the actuator's own unit, as are
+                its `open` and `closed` in the scene.
+
+        Raises:
+            GraspCertError: If the observation's time is not finite. Also if the first observation
+                shows a grasp and has no commands, because opening would drop the object.
+        """
         require("observation", observation, Observation, "an Observation")
         gate = self._gate
         time = self._clock.advance(observation.time)
@@ -76,31 +123,61 @@ class Controller:
         return dict(self._commands)
 
     def grasp(self) -> None:
-        """Close each finger until it presses with the scene's `grip_force`."""
+        """Ask for each finger to close until it presses with the scene's `grip_force`.
+
+        The outcome becomes `held` or `missed`. The gate then tightens and relaxes the grip as the
+        load requires. A second `grasp` never loosens a hold.
+
+        Raises:
+            GraspCertError: If the hand is stopped.
+        """
         self._gate.grasp()
 
     def release(self) -> None:
-        """Unload gently, then open. It is the only way to let go of a held object."""
+        """Ask the hand to unload gently and then open, after which the outcome is `released`.
+
+        This is the only way to let go of a held object.
+
+        Raises:
+            GraspCertError: If the hand is stopped.
+        """
         self._gate.release()
 
     def set_goal(self, flexions: Mapping[str, float]) -> None:
-        """Move the named fingers to a flexion from 0 (open) to 1 (closed), as far as is safe."""
+        """Ask for some fingers to move, as far as is safe.
+
+        A goal cannot drop a held object, or squeeze it past the limits. Fingers that share an
+        actuator go to the mean of their goals.
+
+        Args:
+            flexions: The goal by finger name, from 0 (open) to 1 (closed).
+
+        Raises:
+            GraspCertError: If a finger is unknown, a flexion is out of range, or the hand is stopped.
+        """
         self._gate.set_goal(flexions)
 
     def expect(self, force: ArrayLike | None, torque: ArrayLike = (0, 0, 0)) -> None:
         """Declare a load on the object that is still to come, such as its weight or a swing.
 
-        The verdict and the grip answer to the worse of it and the sensed load, until `expect(None)`
-        or until the object is let go.
+        From the next reading on, the verdict and the grip allow for the worse of this load and the
+        sensed one. That lasts until `expect(None)`, or until the object is let go.
 
         Args:
-            force: In N, in the contacts' axes. It is the whole load, so include the weight.
-            torque: In N m, about the contacts' centroid.
+            force: Three numbers in N, in the contacts' axes. It is the whole load, so include the
+                weight. None withdraws the declared load.
+            torque: Three numbers in N m, in the same axes and about the contacts' centroid.
+
+        Raises:
+            GraspCertError: If the force or the torque is not three finite numbers.
         """
         self._certifier.expect(force, torque)
 
     def stop(self) -> None:
-        """Freeze, and refuse requests, until `resume`."""
+        """Freeze the hand, and refuse requests until `resume`.
+
+        A held object stays held. Keep calling `step`, which returns the commands that keep it still.
+        """
         self._gate.stop()
 
     def resume(self) -> None:
@@ -108,7 +185,12 @@ class Controller:
         self._gate.resume()
 
     def tare(self) -> None:
-        """Take the latest readings as those of an empty hand. It is refused during a hold."""
+        """Zero the sensors, by taking their latest readings as those of an empty hand.
+
+        Raises:
+            GraspCertError: If the hand may be holding something, or no reading has arrived yet.
+                A hand that feels by current always raises, because calibration zeroes it.
+        """
         self._certifier.tare()
 
     def _certify(self, observation: Observation) -> Certificate:

@@ -11,28 +11,62 @@ ONE_SIDED = 0.8  # net force over the hardest finger's, above which nothing pres
 
 
 class Verdict(Word):
-    """Whether the grasp is safe. The first of these that applies is given."""
+    """Whether the grasp is safe. A certificate gives the first member that applies.
+
+    A member equals its value as text, and prints as it.
+
+    Examples:
+        >>> from grasp_cert import Verdict
+        >>> Verdict.CERTIFIED == "certified"
+        True
+        >>> print(Verdict.CHANGE_GRASP)
+        change_grasp
+    """
 
     UNKNOWN = "unknown"
+    """The input is stale, malformed or past a limit, so nothing can be said of the grasp."""
     NO_CONTACT = "no_contact"
+    """The hand presses on nothing."""
     OVER_LIMIT = "over_limit"
+    """The crush force or the energy budget is exceeded, or the object has begun to yield."""
     CHANGE_GRASP = "change_grasp"
+    """There is no force closure, or no allowed grip would restore the reserve."""
     TIGHTEN = "tighten"
+    """The reserve is short, and more grip is available within the servo, crush and energy limits.
+    """
     CERTIFIED = "certified"
+    """The grasp has force closure, keeps its reserve, and is within every limit."""
 
 
 class Limit(Word):
-    """The check that decided a verdict."""
+    """The kind of check that decided a verdict, as given in `Certificate.limited_by`.
 
-    NONE = ""  # the verdict is certified or no_contact
-    FRICTION = "friction"  # the load is near what the contacts can carry
-    TRAVEL = "travel"  # the load is moving the fingers
-    CLOSURE = "closure"  # some load would meet no resistance
-    CRUSH = "crush"  # a finger's force
-    ENERGY = "energy"  # the stored energy
-    STRENGTH = "strength"  # the actuators' stall force
-    DAMAGE = "damage"  # the object has begun to yield, or has cracked
-    INPUT = "input"  # the contacts cannot be used
+    A member equals its value as text, and prints as it.
+
+    Examples:
+        >>> from grasp_cert import Limit
+        >>> Limit.CRUSH == "crush"
+        True
+    """
+
+    NONE = ""
+    """No check failed: the verdict is `certified` or `no_contact`."""
+    FRICTION = "friction"
+    """The load is near what the contacts can carry, or they are sliding."""
+    TRAVEL = "travel"
+    """The load is moving the fingers."""
+    CLOSURE = "closure"
+    """There is no force closure, so a load in some direction would meet no resistance."""
+    CRUSH = "crush"
+    """A finger's force is past the crush limit, or the grip that is needed would pass it."""
+    ENERGY = "energy"
+    """The stored energy is past its budget, or the grip that is needed would pass it."""
+    STRENGTH = "strength"
+    """The grip that is needed is more than the actuators can give before they stall."""
+    DAMAGE = "damage"
+    """The object has begun to yield or has cracked, or would not bear the grip that is needed."""
+    INPUT = "input"
+    """The readings cannot be used, so the verdict is `unknown`."""
 
 
 LIMIT_NAMES = {
@@ -80,67 +114,150 @@ ASSUMPTIONS = {
 
 @dataclass(slots=True, kw_only=True)
 class Certificate:
-    """One verdict and the numbers behind it. Numbers are NaN when the verdict is unknown."""
+    """One verdict on a grasp, and the numbers behind it.
+
+    You get one from `Certifier.update` or `Controller.certificate`. Units are SI, and directions
+    are in the axes of the contacts. When the verdict is `unknown` the numbers mean nothing, and
+    most are NaN. Values "by finger" follow the order of the scene's fingers, and values "by
+    actuator" follow the order in which the scene first names each actuator.
+
+    Examples:
+        Two soft pads press on a block with 3 N each, and carry its weight of 1 N.
+
+        >>> import numpy as np
+        >>> from grasp_cert import Certifier, Contacts
+        >>> normals = np.array([[1.0, 0, 0], [-1.0, 0, 0]])
+        >>> forces = 3 * normals + [0, 0, 0.5]
+        >>> contacts = Contacts.from_arrays(-0.022 * normals, normals, forces, mu_torsion=0.003)
+        >>> certificate = Certifier().update(contacts, time=0.0)
+        >>> print(certificate.verdict, certificate.grip_force, round(certificate.load_factor, 2))
+        certified 3.0 0.37
+    """
 
     verdict: Verdict
+    """Whether the grasp is safe. A warning stays for `steady_time` after its cause has gone."""
     reason: str
+    """The cause of the verdict, in words for a person."""
     basis: str = "measured"
-    margin: float = nan  # m_c = Σ μ f_n - Σ |f_t|, N
-    stored_energy: float = nan  # J, in all
-    tendon_energy: float = nan  # the part in the tendons' stretch
-    body_energy: float = nan  # the part inside a deformable object
-    quality: float = nan  # never above the true Q
-    quality_upper: float = nan  # never below it
+    """What the forces rest on: `measured`, `assumed_load`, `current` or `simulated`."""
+    margin: float = nan
+    """The friction margin m_c = Σ μ f_n − Σ |f_t|, in N. It ignores twist, so a positive margin
+    does not mean that the grasp is safe, and no verdict rests on it.
+    """
+    stored_energy: float = nan
+    """The elastic energy in the contacts, the tendons and the object together, in J."""
+    tendon_energy: float = nan
+    """The part of `stored_energy` that is in the stretch of the tendons, in J."""
+    body_energy: float = nan
+    """The part of `stored_energy` that is inside a `deformable` object, in J."""
+    quality: float = nan
+    """A lower bound on the Ferrari-Canny quality Q, which has no unit."""
+    quality_upper: float = nan
+    """An upper bound on Q. It meets `quality` unless the setting `facet_budget` ran out."""
     rank: int = 0
-    force_closure: bool = False  # even at the low end of μ
-    weakest: str = ""  # the load that Q is measured against, in words
-    contacts: int = 0  # that the hand loads
-    load: float = nan  # size of the net contact force, N
-    load_factor: float = nan  # share of the capacity in use
-    load_rate: float = nan  # its growth at constant grip, 1/s
+    """The number of independent wrenches that the contacts can apply, from 0 to 6."""
+    force_closure: bool = False
+    """Whether the contacts resist a load in every direction, even at the low end of μ."""
+    weakest: str = ""
+    """The load that the grasp resists least, in words. Q is measured against it."""
+    contacts: int = 0
+    """The number of contacts on which the hand presses with more than `min_force`."""
+    load: float = nan
+    """The size of the net contact force on the object, in N."""
+    load_factor: float = nan
+    """The share of the grasp's capacity that the load uses. At 1, the grasp is about to slip."""
+    load_rate: float = nan
+    """How fast `load_factor` is growing at a constant grip, in 1/s."""
     load_method: LoadMethod = LoadMethod.NONE
-    finger_travel: float = nan  # that the load has caused, m
-    friction_scale: float = nan  # share of the stated μ that the load factor counts on
-    grip_force: float = nan  # the largest normal force of any finger, N
-    crush_force: float = nan  # the limit on that, N
-    energy_budget: float = nan  # J
-    torque_length: float = nan  # L, m
+    """How `load_factor` was found: `contacts`, `statics`, `travel` or `assumed_load`. It is empty
+    if there is no load factor.
+    """
+    finger_travel: float = nan
+    """How far the load has moved the fingers, in m."""
+    friction_scale: float = nan
+    """The multiple of the stated μ that `load_factor` counts on."""
+    grip_force: float = nan
+    """The largest total normal force of any finger, in N."""
+    crush_force: float = nan
+    """The limit on `grip_force` that is in force, in N."""
+    energy_budget: float = nan
+    """The limit on `stored_energy` that is in force, in J."""
+    torque_length: float = nan
+    """The length L by which torques were divided for Q, in m."""
     cone_edges: int = 0
-    finger_forces: tuple[float, ...] = ()  # normal force by finger index, N
-    finger_advances: tuple[float, ...] = ()  # travel into the object, m; negative when pried open
+    """The number of edges that each friction cone had for Q."""
+    finger_forces: tuple[float, ...] = ()
+    """The normal force by finger, in N. Entries past the last finger are zero."""
+    finger_advances: tuple[float, ...] = ()
+    """By finger, how far it has moved into the object, in m. It is negative when the finger is
+    pried open.
+    """
     limited_by: Limit = Limit.NONE
+    """The kind of check that decided the verdict. It is empty for `certified` and `no_contact`."""
     unobserved: tuple[Unobserved, ...] = ()
-    momentary: Verdict | None = None  # this reading's own verdict, while a warning outlasts it
-    points: int = 0  # that the sensors reported, loaded or not
-    tensions: tuple[float, ...] = ()  # by actuator, as its current shows them, N
-    bearable_force: float = inf  # on a finger, once the object has been seen to give, N
-    dent: float = 0.0  # the closure that was permanent, m
-    # With `deformable`, the work put into the object: for each finger, and last for the palm, J.
+    """What the verdict had to assume because no sensor shows it: any of `shear`, `compliance`,
+    `friction`, `trend`, `contacts`, `transmission`, `object` and `strength`.
+    """
+    momentary: Verdict | None = None
+    """This reading's own verdict while an earlier warning outlasts it, and otherwise None. For a
+    hand that only a simulated twin senses, it keeps the twin's `certified`.
+    """
+    points: int = 0
+    """The number of points that the sensors reported, whether or not they are loaded."""
+    tensions: tuple[float, ...] = ()
+    """For a hand that feels by current: by actuator, its tension beyond that of a free finger, in
+    N.
+    """
+    bearable_force: float = inf
+    """With `deformable`: the finger force that the object is trusted to bear once it has been seen
+    to yield, in N. Until then it is infinite.
+    """
+    dent: float = 0.0
+    """With `deformable`: how far the object has been squeezed permanently, in m."""
     recoverable_work: tuple[float, ...] = ()
+    """With `deformable`: the work put into the object that can spring back, in J. There is one
+    entry for each finger, and a last one for the palm.
+    """
     viscous_work: tuple[float, ...] = ()
+    """Like `recoverable_work`, for the work that the material has lost by relaxing, in J."""
     permanent_work: tuple[float, ...] = ()
-    # By actuator, from joints or efforts: the flexion at which a free finger would stand where this
-    # one does, and the most force (N) that each unit of flexion beyond that adds.
+    """Like `recoverable_work`, for the work that made a permanent dent, in J."""
     free_flexions: tuple[float, ...] = ()
+    """By actuator, the flexion at which a free finger would stand where this one does, or 2 if
+    nothing can be in its way. A command beyond that presses on something. It needs joints or
+    efforts.
+    """
     blocked_stiffness: tuple[float, ...] = ()
-    friction: str = "stated"  # the setting: whether μ is `stated`, or must be `proved`
-    proved_mu: float = nan  # the friction that this grasp has been seen to have, at least
-    grip_needed: float = nan  # the `grip_force` that would just keep the reserve; inf if none, N
-    weakest_wrench: tuple[float, ...] = ()  # `weakest` as a unit vector [force; torque / L]
-    shift: tuple[
-        float, ...
-    ] = ()  # the move of the grasp that would take the load's twist off it, m
-    force_gains: tuple[float, ...] = ()  # by actuator: the force bound for each newton of tension
-    checks: dict[str, float] = field(default_factory=dict)  # this reading's usages; above 1 fails
+    """By actuator, the most force that each unit of flexion beyond `free_flexions` adds, in N."""
+    friction: str = "stated"
+    """The setting in force: whether μ is `stated`, or must be `proved`."""
+    proved_mu: float = nan
+    """A lower bound on the friction coefficient, from the forces that this grasp has carried."""
+    grip_needed: float = nan
+    """The `grip_force` that would just keep the reserve, in N, whatever the limits. It is infinite
+    if no grip would.
+    """
+    weakest_wrench: tuple[float, ...] = ()
+    """`weakest` as a unit vector of six numbers, [force; torque / L]."""
+    shift: tuple[float, ...] = ()
+    """The move of the grasp along the object that would take the load's twist off it, as x, y and z
+    in m.
+    """
+    force_gains: tuple[float, ...] = ()
+    """For a hand that feels by current: by actuator, the most finger force that each newton of
+    `tensions` may mean.
+    """
+    checks: dict[str, float] = field(default_factory=dict)
+    """Each check's usage for this reading alone, by the check's name. A usage above 1 fails."""
 
     @property
     def latest(self) -> Verdict:
-        """The verdict of this reading alone."""
+        """The verdict of this reading alone, without any earlier warning that outlasts it."""
         return self.momentary or self.verdict
 
     @property
     def assumptions(self) -> str:
-        """`unobserved` as a sentence; empty if nothing was assumed, or nothing is touched."""
+        """`unobserved` as a sentence. It is empty if nothing was assumed, or nothing is touched."""
         clauses = [ASSUMPTIONS[each] for each in self.unobserved]
         return f"Assumes that {'; '.join(clauses)}." if clauses and self.contacts else ""
 

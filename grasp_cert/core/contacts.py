@@ -36,11 +36,31 @@ MAX_FINGERS = 32
 
 @dataclass(frozen=True)
 class Contacts:
-    """Contacts at one instant. Build them with `from_arrays`."""
+    """The contacts on one object at one instant. Build them with `from_arrays`.
 
-    table: Floats  # (n, len(FIELDS))
-    given: frozenset[str]  # the optional fields that the source filled in
+    `len(contacts)` is the number of contacts, n.
+
+    Examples:
+        Two pads press on a block that is 44 mm wide, with 3 N each.
+
+        >>> import numpy as np
+        >>> from grasp_cert import Contacts
+        >>> normals = np.array([[1.0, 0, 0], [-1.0, 0, 0]])  # into the object
+        >>> contacts = Contacts.from_arrays(-0.022 * normals, normals, 3 * normals, finger=[0, 1])
+        >>> len(contacts)
+        2
+        >>> contacts.finger_wrench(0).tolist()
+        [3.0, 0.0, 0.0, 0.0, 0.0, 0.0]
+    """
+
+    table: Floats
+    """One row for each contact, of shape (n, 20). The columns are the position, the normal and the
+    force, and then the optional fields in the order in which `from_arrays` lists them.
+    """
+    given: frozenset[str]
+    """The names of the optional fields that the source filled in."""
     frame: str = OBJECT_FRAME
+    """The name of the frame that the vectors are in."""
 
     @classmethod
     def from_arrays(
@@ -52,11 +72,39 @@ class Contacts:
         frame: str = OBJECT_FRAME,
         **optional: ArrayLike,
     ) -> "Contacts":
-        """Contacts from three (n, 3) arrays in SI units.
+        """Build contacts from arrays in SI units.
 
-        Normals point into the object and forces act on it. `optional` takes the optional fields of
-        `contact_wrenches`, such as `mu` and `finger`, each as one value or one for each contact.
-        Q takes torques about the origin when `frame` is "object", otherwise about the centroid.
+        Only the shapes are checked here. Values that cannot be used, such as a NaN, later give the
+        verdict `unknown`. The certificate's settings stand in for optional fields that are absent.
+        These are the optional fields:
+
+        | Field | Meaning |
+        |---|---|
+        | `torsion` | The torque on the object about the normal, in N m |
+        | `mu` | The friction coefficient |
+        | `mu_torsion` | The torsional friction, in m |
+        | `depth` | The indentation, in m |
+        | `energy` | The elastic energy in the contact, in J |
+        | `force_error` | The bound on the force's error, in N |
+        | `basis` | 0 for measured, 1 for an assumed load, or 2 for simulated |
+        | `finger` | An index into the scene's fingers, -1 for the palm, or -2 for the environment |
+        | `slip` | The sliding speed, in m/s |
+        | `link` | The id of the touching body in the scene's model |
+        | `tendon_energy` | The contact's share of the energy in its finger's tendon, in J |
+
+        Args:
+            positions: The contact points, of shape (n, 3), in m. With no contact, n is 0.
+            normals: The normals, of shape (n, 3), which point into the object.
+            forces: The forces that act on the object, of shape (n, 3), in N.
+            frame: The frame of those vectors, such as "object", "palm" or "world". Q takes torques
+                about the origin in "object", and about the contacts' centroid in any other frame.
+            **optional: Any of the optional fields, each as one value or as one for each contact.
+
+        Returns:
+            The contacts, which hold a copy of the arrays.
+
+        Raises:
+            GraspCertError: If an array has the wrong shape, or a field's name is unknown.
         """
         require("frame", frame, str, "text")
         vectors = [
@@ -81,25 +129,33 @@ class Contacts:
 
     @property
     def frame_name(self) -> str:
+        """The name of the frame without its namespace, such as "object" for "left/object"."""
         return frame_name(self.frame)
 
     @property
     def positions(self) -> Floats:
-        """(n, 3), in m."""
+        """The contact points, of shape (n, 3), in m."""
         return self.table[:, POSITION : POSITION + 3]
 
     @property
     def normals(self) -> Floats:
-        """(n, 3), pointing into the object."""
+        """The normals, of shape (n, 3), which point into the object."""
         return self.table[:, NORMAL : NORMAL + 3]
 
     @property
     def forces(self) -> Floats:
-        """(n, 3), acting on the object, in N."""
+        """The forces that act on the object, of shape (n, 3), in N."""
         return self.table[:, FORCE : FORCE + 3]
 
     def finger_wrench(self, finger: int) -> Floats:
-        """Force (N) and torque (N m) of one finger on the object, about the frame's origin."""
+        """Add up what one finger applies to the object.
+
+        Args:
+            finger: The finger's index, as in the contacts' `finger` field.
+
+        Returns:
+            An array of shape (6,): the force in N, then the torque about the frame's origin in N m.
+        """
         torques = np.cross(self.positions, self.forces) + self.table[:, [TORSION]] * self.normals
         return np.hstack([self.forces, torques])[self.table[:, FINGER] == finger].sum(axis=0)
 

@@ -9,7 +9,18 @@ from grasp_cert.core.words import printable
 
 
 class GraspCertError(ValueError):
-    """Input that cannot be used. The message names the cause."""
+    """What a bad value or a bad file raises. The message names the cause.
+
+    It is a `ValueError`. For an argument of the wrong type, it is a `TypeError` too.
+
+    Examples:
+        >>> from grasp_cert import CertificateSettings, GraspCertError
+        >>> try:
+        ...     CertificateSettings(mu=-1)
+        ... except GraspCertError as error:
+        ...     print(error)
+        mu must be a number from 0 to 10, not -1
+    """
 
     def __str__(self) -> str:
         return printable(super().__str__())

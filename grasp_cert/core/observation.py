@@ -18,22 +18,39 @@ NO_CONTACTS = Contacts.from_arrays([], [], [], frame=WORLD_FRAME)
 
 @dataclass(slots=True)
 class Observation:
-    """The controller's only input. Everything but the time is optional.
+    """What a hand's sensors say at one instant, which is the controller's only input.
+
+    Everything but the time is optional. The attributes from `commands` on must be given as
+    keywords. Always give `commands` if you can: they let a `Controller` take over a hand that is
+    not open, and measure the delay of your loop.
 
     Attributes:
         time: When the contacts were measured, in s on any clock.
-        contacts: The contacts on the object.
-        joints: Angle (rad) or position (m) of each of the hand's joints, by its name in the model.
-        efforts: Force (N) or torque (N m) of each actuator, by name. For a hand file with
-            `contacts: current`, each servo's share of its stall current.
-        commands: The command in force on each actuator, by name. Efforts follow from it.
-        joints_time: When `joints` were measured, on the same clock, if earlier than `time`.
-        frame_pose: Where the contacts' frame is in `pose_frame`: x, y, z, then a quaternion with
-            w first. Frame "world" and the palm's need none.
-        pose_frame: "world", or the name of the palm's body. On an arm, "world" needs the arm's
-            angles in `joints` too.
-        skins: The raw numbers of each of the scene's skins, by name, in place of `contacts`.
-        sensor_counts: With `contacts: current`, the raw reading of any force resistors, by finger.
+        contacts: The contacts on the object. By default there are none.
+        joints: The angle (rad) or position (m) of each joint, by its name in the model.
+        efforts: The force (N) or torque (N m) of each actuator, by name, with the sign that the
+            model gives it. For a hand file with `contacts: current`, each is the servo's current as
+            a share of its stall current.
+        commands: The command that is in force on each actuator, by name, in the actuator's own unit.
+        joints_time: When `joints` were measured, in s on the same clock, if earlier than `time`.
+        frame_pose: Where the contacts' frame is in `pose_frame`, as (x, y, z, qw, qx, qy, qz) with
+            the position in m. Contacts in "world" or in the palm's frame need none.
+        pose_frame: Either "world" or the name of the palm's body. On an arm, "world" needs the
+            arm's angles among the `joints` too.
+        skins: The raw readings of each of the scene's skins, by name, in place of `contacts`.
+        sensor_counts: With `contacts: current`, the raw readings of any force-sensing resistors,
+            by finger name.
+
+    Raises:
+        GraspCertError: If a value has the wrong type. The error is then a `TypeError` too.
+
+    Examples:
+        An open hand that touches nothing:
+
+        >>> from grasp_cert import Observation
+        >>> observation = Observation(0.02, commands={"thumb": 0.1, "index": 0.1})
+        >>> len(observation.contacts)
+        0
     """
 
     time: float

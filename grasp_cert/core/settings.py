@@ -45,21 +45,55 @@ class Settings:
 
     @classmethod
     def specs(cls) -> Iterator[tuple[str, Any, Spec]]:
-        """Name, default and description of each setting."""
+        """List the settings, in the order in which they are declared.
+
+        Returns:
+            For each setting, its name, its default, and a record of its `description`, its `unit`,
+                and the `bounds` or `choices` that it allows.
+        """
         return ((entry.name, entry.default, entry.metadata["spec"]) for entry in fields(cls))
 
     @classmethod
     def checked(cls, name: str, value: Any) -> Any:
-        """The value as this setting would hold it, whatever the others are."""
+        """Check one value by itself, without regard to the other settings.
+
+        Args:
+            name: The name of one of the settings.
+            value: The value to check, in that setting's unit.
+
+        Returns:
+            The value as the setting would hold it, such as 5.0 for 5.
+
+        Raises:
+            GraspCertError: If the value has the wrong type, or is out of range.
+        """
         default, spec = next((default, spec) for each, default, spec in cls.specs() if each == name)
         return _checked(name, value, default, spec)
 
     def in_words(self, *names: str) -> str:
+        """Describe some of the settings for a log.
+
+        Args:
+            *names: The names of the settings to describe.
+
+        Returns:
+            Each name with its value and unit, such as "crush_force 10.0 N, mu 0.5".
+        """
         units = {name: spec.unit for name, _, spec in self.specs()}
         return ", ".join(f"{name} {getattr(self, name)} {units[name]}".strip() for name in names)
 
     def updated(self: SettingsT, changes: Mapping[str, Any]) -> SettingsT:
-        """A copy with some values changed."""
+        """Make a copy with some values changed.
+
+        Args:
+            changes: The new values, by the names of their settings.
+
+        Returns:
+            The copy. The original stays as it was.
+
+        Raises:
+            GraspCertError: If a name is unknown, or a value is not allowed.
+        """
         require("changes", changes, Mapping, "a mapping from names to values")
         names = [entry.name for entry in fields(self)]
         for name in changes:

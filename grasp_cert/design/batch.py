@@ -29,11 +29,41 @@ def grasp_quality(
     cone_edges: int = 8,
     units: str = "m",
 ) -> Any:
-    """Q of one grasp, (k, 3), as a float; or of m grasps, (m, k, 3), as an array, on every core.
+    """Compute the Ferrari-Canny quality Q of one grasp, or of many on every core.
 
-    Normals point into the object, and may have any length. `mu` and `mu_torsion` are one value, one
-    for each contact, or (m, k). `origin` is one point, or one for each grasp. The keywords mean what
-    they do in a grasp file, and the result is that of `check_grasp`.
+    Q is the radius of the largest ball about the origin inside the convex hull of the friction
+    cones' edges, taken as wrenches [f; torque / L] for a unit normal force. It depends on `origin`,
+    `torque_length` and `cone_edges`, so compare values only under the same ones. The keywords mean
+    what they do in a grasp file, and the result equals the `quality` of `check_grasp`.
+
+    Args:
+        positions: The contact points, in `units`. The shape is (k, 3) for one grasp of up to 256
+            contacts, or (m, k, 3) for a stack of m grasps.
+        normals: The normals, of the same shape. They point into the object, and may have any length.
+        mu: The friction coefficient: one value, one for each contact, or an array of shape (m, k).
+        mu_torsion: The torsional friction of soft contacts, a length in `units`, shaped like `mu`.
+        origin: The point about which torques are taken, in `units`, of shape (3,) or (m, 3).
+        torque_length: The length L by which torques are divided, in `units`. The default is 0.06 m.
+        cone_edges: The number of edges of each friction cone, from 3 to 64.
+        units: The unit of every length, "m" or "mm".
+
+    Returns:
+        Q, which has no unit and is 0.0 without force closure. It is a float for one grasp, and an
+            array of shape (m,) for a stack.
+
+    Raises:
+        GraspCertError: If a shape is wrong, a value is not finite, a normal is zero, or a friction
+            is negative.
+
+    Examples:
+        Two points cannot resist a twist about the line between them, but two soft pads can.
+
+        >>> from grasp_cert import grasp_quality
+        >>> positions, normals = [[-0.022, 0, 0], [0.022, 0, 0]], [[1, 0, 0], [-1, 0, 0]]
+        >>> grasp_quality(positions, normals, mu=0.5)
+        0.0
+        >>> round(grasp_quality(positions, normals, mu=0.5, mu_torsion=0.003), 3)
+        0.048
     """
     stack = _Stack(positions, normals, mu, mu_torsion, origin, torque_length, units)
     edges = CertificateSettings.checked("cone_edges", cone_edges)
@@ -51,17 +81,37 @@ def least_grip(
     origin: ArrayLike = (0.0, 0.0, 0.0),
     units: str = "m",
 ) -> Any:
-    """The least grip that carries a load: min over contact forces of max f_n, within round cones.
+    """Compute the least grip that carries a load, for one grasp or for many.
 
-    The contacts are given as to `grasp_quality`, for one grasp or for a stack.
+    Among all contact forces that balance the load and lie within their round friction cones, it
+    finds those whose largest normal force is smallest: min max f_n. It leaves no reserve.
 
     Args:
-        force: On the object, in N. Give one, or one for each grasp.
-        torque: On the object and about `origin`, in N times `units`. Likewise.
+        positions: The contact points, in `units`. The shape is (k, 3) for one grasp of up to 256
+            contacts, or (m, k, 3) for a stack of m grasps.
+        normals: The normals, of the same shape. They point into the object, and may have any length.
+        mu: The friction coefficient: one value, one for each contact, or an array of shape (m, k).
+        force: The force on the object, in N, of shape (3,) or (m, 3).
+        torque: The torque on the object about `origin`, in N times `units`, shaped like `force`.
+        mu_torsion: The torsional friction of soft contacts, a length in `units`, shaped like `mu`.
+        origin: The point at which the force acts, in `units`, of shape (3,) or (m, 3).
+        units: The unit of every length, "m" or "mm".
 
     Returns:
         The largest normal force of any contact, in N, or infinity if no grip carries the load. It is
-        a float for one grasp, and an array for a stack.
+            a float for one grasp, and an array of shape (m,) for a stack.
+
+    Raises:
+        GraspCertError: If a shape is wrong, a value is not finite, a normal is zero, or a friction
+            is negative.
+
+    Examples:
+        Two pads carry a weight W by friction when each presses with W / 2μ.
+
+        >>> from grasp_cert import least_grip
+        >>> positions, normals = [[-0.022, 0, 0], [0.022, 0, 0]], [[1, 0, 0], [-1, 0, 0]]
+        >>> round(least_grip(positions, normals, mu=0.5, force=[0, 0, -2.0]), 2)
+        2.0
     """
     stack = _Stack(positions, normals, mu, mu_torsion, origin, None, units)
     forces = _numbers("force", force, (len(stack.arms), 3))

@@ -28,30 +28,95 @@ SMALLEST_LIKELY = 2e-4  # m
 
 @dataclass(frozen=True, kw_only=True)
 class GraspReport:
-    """What `grasp-cert check --json` prints, under the same names. Units are SI."""
+    """What `check_grasp` finds out about a grasp.
+
+    `grasp-cert check --json` prints the same values under the same names. Units are SI whatever
+    the file's were, except that the angles of a roll are in degrees.
+
+    Examples:
+        Two fingers pinch a planar object, and hold 1 N along y when each presses with up to 1 N.
+
+        >>> from grasp_cert import check_grasp
+        >>> left = {"position": [-0.02, 0], "normal": [1, 0], "mu": 0.5}
+        >>> right = {"position": [0.02, 0], "normal": [-1, 0], "mu": 0.5}
+        >>> report = check_grasp({"contacts": [left, right]})
+        >>> report.rank, report.full_rank, round(report.capacity["force_y"][1], 2)
+        (3, 3, 1.0)
+    """
 
     force_closure: bool
-    form_closure: bool  # closure with no friction at all
+    """Whether the contacts can resist a load in every direction."""
+    form_closure: bool
+    """Whether they have closure although no contact has any friction."""
     rank: int
-    full_rank: int  # 3 for a planar grasp, 6 for a spatial one
+    """The number of independent wrenches that the contacts can apply."""
+    full_rank: int
+    """The rank that closure needs: 3 for a planar grasp, and 6 for a spatial one."""
     quality: float
+    """The Ferrari-Canny quality Q, which has no unit and is 0.0 without force closure."""
     torque_length: float
+    """The length L by which torques were divided for Q, in m."""
     cone_edges: int
+    """The number of edges that each friction cone had for Q. It is 2 for a planar grasp."""
     weakest: str
-    weakest_wrench: list[float]  # the unit load that is resisted least
-    capacity: dict[str, tuple[float, float]]  # along - and +, with up to 1 N on each contact
+    """The load that the grasp resists least, in words."""
+    weakest_wrench: list[float]
+    """That load as a unit vector [force; torque / L], with `full_rank` entries."""
+    capacity: dict[str, tuple[float, float]]
+    """By axis, such as `force_x` or `torque_z`, the largest load that is held in its negative and
+    its positive direction with up to 1 N on each contact. Forces are in N, and torques in N m.
+    """
     advice: Advice | None
+    """Where one more contact would raise Q most: its `position` in m, its `normal`, and the
+    `quality` with it. It is None unless the file has an `object`.
+    """
     roll: Roll | None
+    """How Q changes as the object turns about one axis, or None without `task.roll.range`. Its
+    `minimum` is a proven lower bound on Q, and `closure_lost_at` is the angle at which closure is
+    lost, if it is.
+    """
     window: Window | None
+    """The range of forces on each pad that suits the task, from `least_force` to `most_force` in N,
+    or else the `conflict` that leaves none. It is None without `task.window`.
+    """
     warnings: list[str]
+    """Likely mistakes in the input, such as normals that point outward, each as a sentence."""
     spatial_roll: SpatialRoll | None = None
-    # For the task's load. JSON has no infinity, so there a grip that does not exist is null.
-    least_grip: float | None = None  # N on the hardest contact
-    shift: list[float] | None = None  # the move of the grasp that would take the twist off it
+    """How Q changes as the object turns about any axis, or None without `task.roll.within`. Its
+    `minimum` is a proven lower bound on Q, and closure is proven up to the angle `closure_within`.
+    """
+    least_grip: float | None = None
+    """The least force on the hardest-pressing contact that carries `task.load`, in N, or None
+    without a load. If no grip will do, it is infinite, which JSON gives as null.
+    """
+    shift: list[float] | None = None
+    """The move of the grasp that would take the twist of `task.load` off it, in m, or None without
+    a load.
+    """
 
 
 def check_grasp(source: str | Path | Mapping[str, Any]) -> GraspReport:
-    """Check a grasp file, or a mapping with a grasp file's keys."""
+    """Check whether a set of contacts can hold, as `grasp-cert check` does.
+
+    Args:
+        source: The path of a grasp file in YAML, JSON or CSV, or a mapping with a grasp file's keys.
+            The path of a mesh is relative to the file, or for a mapping to the working folder.
+
+    Returns:
+        The report. Look at its `warnings`, because likely mistakes are listed there and not raised.
+
+    Raises:
+        GraspCertError: If the file cannot be read, or a key or a value is wrong.
+
+    Examples:
+        >>> from grasp_cert import check_grasp
+        >>> pad = {"mu": 0.5, "mu_torsion": 0.003}
+        >>> left = pad | {"position": [-0.022, 0, 0], "normal": [1, 0, 0]}
+        >>> right = pad | {"position": [0.022, 0, 0], "normal": [-1, 0, 0]}
+        >>> report = check_grasp({"contacts": [left, right]})
+        >>> report.force_closure, round(report.quality, 3)
+        (True, 0.048)
+    """
     require("a grasp", source, str | os.PathLike | Mapping, "a path or a mapping")
     if isinstance(source, Mapping):
         file = validate(GraspFile, dict(source), "the grasp")

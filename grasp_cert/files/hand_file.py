@@ -184,9 +184,32 @@ def _read(path: Path) -> HandConfig:
 
 
 def load_hand(source: str | Path | Mapping[str, Any]) -> HandConfig:
-    """A hand file, a shipped one by name, or a mapping with a hand file's keys.
+    """Load a hand file, which describes a servo hand: its board, servos, sensors and calibration.
 
-    `Controller` and `Certifier` take the result in place of a scene.
+    It opens no port.
+
+    Args:
+        source: The path of a hand file, the name of a shipped one such as "so101_hand", or a mapping
+            with a hand file's keys. A shipped file must be calibrated before it drives a real hand.
+
+    Returns:
+        The hand, which `Controller` and `Certifier` take in place of a scene. With
+            `contacts: current` they then feel by the servos' currents, which each `Observation`
+            gives as its `efforts`.
+
+    Raises:
+        GraspCertError: If the file cannot be read, a key or a value is wrong, or the servos do not
+            match the actuators of the hand's scene.
+
+    Warns:
+        UserWarning: If a value looks as if it is in the wrong unit, or the file takes its crush
+            limit from a shipped scene.
+
+    Examples:
+        >>> from grasp_cert import load_hand
+        >>> hand = load_hand("so101_hand")
+        >>> hand.contacts, list(hand.servos)
+        ('current', ['gripper'])
     """
     require("a hand", source, str | os.PathLike | Mapping, "a name, a path or a mapping")
     if isinstance(source, Mapping):

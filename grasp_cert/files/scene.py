@@ -89,24 +89,68 @@ class GripperAction(Section):
 
 
 class Scene(Section):
-    """Version 1 of the scene file, described in docs/reference/scene-file.md."""
+    """A hand, its limits and its settings, as `load_scene` reads them from a scene file.
+
+    The attributes are the keys of version 1 of that file, in SI units. A scene cannot be changed,
+    so use `with_settings` to get a copy with other settings.
+
+    Examples:
+        >>> from grasp_cert import load_scene
+        >>> scene = load_scene("pinch")
+        >>> list(scene.fingers)
+        ['thumb', 'index']
+        >>> scene.with_settings(certificate={"crush_force": 6}).certificate_settings().crush_force
+        6.0
+    """
 
     version: Literal[1] = 1
+    """The version of the scene file's format."""
     model: Path | None = None
-    object: str | None = None  # that the sim pulls and shows; whatever the fingers touch is judged
+    """The path of the MJCF that holds the hand, or None for a scene that names only its actuators.
+    """
+    object: str | None = None
+    """The body that the simulator pulls and shows, by default the first loose one. The certificate
+    judges whatever the fingers touch.
+    """
     fingers: dict[FingerName, FingerEntry] = Field(min_length=1, max_length=MAX_FINGERS)
-    palm: str | None = None  # by default, the body from which all the fingers branch
+    """Up to 32 fingers by name. Each has its `bodies` in the model, and its `actuators` by name
+    with their `open` and `closed` commands.
+    """
+    palm: str | None = None
+    """The body that carries the fingers, by default the one from which they all branch. Joints
+    above it belong to the arm.
+    """
     opening: Opening | None = None
+    """The positions that the ROS gripper action calls `open` and `closed`, in m or rad."""
     gripper_action: GripperAction | None = None
+    """For a gripper that takes only GripperCommand goals: the action's `name`, and the
+    `least_force` and `most_force` of each finger in N.
+    """
     carry: list[CarryStep] = Field(default_factory=list)
-    keyframe: str | None = None  # to start from
+    """The moves of the simulated arm once the hand grips. Each has a `duration` in s, and in `to`
+    the commands by actuator name.
+    """
+    keyframe: str | None = None
+    """The name of the model's keyframe to start from."""
     servo: Literal["sg90", "ideal"] = "ideal"
+    """With `sg90`, the simulator puts a model of that servo before each tendon actuator."""
     stand: StandEntry | None = None
+    """A mocap `body` that supports the object. The simulator moves it by `withdraw`, in m, once two
+    fingers have touched for `delay`, in s.
+    """
     pull: Vector = (0.0, 0.0, -5.0)
+    """The force with which the demo pulls on the object, as x, y and z in N."""
     skins: dict[FingerName, SkinEntry] = Field(default_factory=dict)
-    empty_readings: Path | None = None  # that `grasp-cert learn-empty` wrote
+    """The tactile skins on the hand's bodies, by name."""
+    empty_readings: Path | None = None
+    """The file that `grasp-cert learn-empty` wrote, which holds what the skins read in an empty
+    hand.
+    """
     certificate: SettingValues = Field(default_factory=dict)
+    """The certificate's settings that the scene states. `certificate_settings` adds the defaults.
+    """
     gate: SettingValues = Field(default_factory=dict)
+    """The gate's settings that the scene states. `gate_settings` adds the defaults."""
 
     @model_validator(mode="after")
     def _consistent(self) -> "Scene":
@@ -145,25 +189,52 @@ class Scene(Section):
             )
 
     def certificate_settings(self) -> CertificateSettings:
-        """What counts as no force shrinks with a grip of under 1 N, unless it is given."""
+        """Work out all of the certificate's settings for this scene.
+
+        Under a `grip_force` of 1 N, the defaults of `min_force` and `max_drift` shrink in
+        proportion to it, so that a light grip is not mistaken for no force.
+
+        Returns:
+            The scene's own values, and the defaults for the rest.
+        """
         usual = CertificateSettings()
         scale = min(self.gate_settings().grip_force / LIGHT_GRIP, 1.0)
         scaled = {"min_force": scale * usual.min_force, "max_drift": scale * usual.max_drift}
         return usual.updated(scaled | self.certificate)
 
     def gate_settings(self) -> GateSettings:
+        """Work out all of the gate's settings for this scene.
+
+        Returns:
+            `gate_values`, and the defaults for the rest. The attributes are named like the gate's
+                parameters on `gripper_node`, such as `grip_force`.
+        """
         return GateSettings().updated(self.gate_values)
 
     @property
     def gate_values(self) -> dict[str, Any]:
-        """An object that may give is squeezed slowly enough to see it begin to."""
+        """The gate's settings that the scene states or implies, by name.
+
+        A `deformable` object implies a `squeeze_rate` that is slow enough to see it begin to yield.
+        """
         careful = {"squeeze_rate": CAREFUL_SQUEEZE} if self.certificate.get("deformable") else {}
         return careful | self.gate
 
     def with_settings(
         self, certificate: Mapping[str, Any] | None = None, gate: Mapping[str, Any] | None = None
     ) -> "Scene":
-        """A copy with some of the certificate's and the gate's settings changed."""
+        """Make a copy with some of the certificate's and the gate's settings changed.
+
+        Args:
+            certificate: New values for the certificate's settings, by name.
+            gate: New values for the gate's settings, by name.
+
+        Returns:
+            The copy. The original stays as it was.
+
+        Raises:
+            GraspCertError: If a name is unknown, or a value is not allowed.
+        """
         changes = {
             "certificate": {**self.certificate, **(certificate or {})},
             "gate": {**self.gate, **(gate or {})},
@@ -171,7 +242,13 @@ class Scene(Section):
         return validate(Scene, self.model_dump() | changes, "the scene")
 
     def hand(self) -> Hand:
-        """The fingers and their actuators. Several fingers may share one actuator."""
+        """List the fingers and their actuators. Several fingers may share one actuator.
+
+        Returns:
+            A record whose `fingers` are the fingers' names, and whose `actuators` each have a
+                `name`, and `open` and `closed` commands. A certificate's values by finger and by
+                actuator are in these orders.
+        """
         entries: dict[str, ActuatorEntry] = {}
         moved: dict[str, list[int]] = {}
         for index, finger in enumerate(self.fingers.values()):
@@ -213,9 +290,30 @@ def scene_names() -> list[str]:
 
 
 def load_scene(source: str | Path | Mapping[str, Any]) -> Scene:
-    """A shipped scene by name, a scene file, or a mapping with a scene file's keys.
+    """Load a scene, which describes a hand, its limits and its settings.
 
-    Paths in a file are relative to that file, and those in a mapping to the working folder.
+    To change a few values, extend another scene with the key `extends`.
+
+    Args:
+        source: The name of a shipped scene such as "pinch", the path of a scene file, or a mapping
+            with a scene file's keys. Paths in a file are relative to that file, and those in a
+            mapping are relative to the working folder.
+
+    Returns:
+        The scene, for a `Controller`, a `Certifier` or a `MujocoHand`.
+
+    Raises:
+        GraspCertError: If the file cannot be read, or a key or a value is wrong. Names are checked
+            against the model only when the scene is used.
+
+    Warns:
+        UserWarning: If a value looks as if it is in the wrong unit.
+
+    Examples:
+        >>> from grasp_cert import load_scene
+        >>> scene = load_scene({"extends": "pinch", "gate": {"grip_force": 3}})
+        >>> scene.gate_settings().grip_force
+        3.0
     """
     require("a scene", source, str | os.PathLike | Mapping, "a name, a path or a mapping")
     place: Path | str = "the scene"

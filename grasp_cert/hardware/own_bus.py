@@ -16,16 +16,33 @@ SMOOTHING = 0.015  # s, for the speed
 
 
 class FeetechGripper:
-    """Turns an STS3215's registers into observations, and the controller's commands into goals.
+    """Connects a `Controller` to an SO-101's gripper, in a loop of your own that owns the bus.
 
-    It opens no port. Positions are in raw steps, as lerobot gives them with `normalize=False`.
+    It turns the registers of the gripper's STS3215 servo into observations, and the controller's
+    commands into goals. It opens no port. Positions are in raw steps, as lerobot gives them with
+    `normalize=False`. Run the loop at 30 Hz or more, from one thread. It has been tested against an
+    emulated servo only.
 
     Args:
-        hand: A calibrated hand file with one servo, from `load_hand`.
-        volts: The servo's supply, which is a tenth of its `Present_Voltage`.
+        hand: A calibrated hand file with one Feetech servo, from `load_hand`.
+        volts: The servo's supply in V, from 4 to 14. It is a tenth of `Present_Voltage`.
 
     Attributes:
-        torque_limit: The value for `Torque_Limit` that keeps it to the hand file's `torque`.
+        torque_limit: The value to write to `Torque_Limit` before the loop starts. It keeps the servo
+            within the hand file's `torque`.
+
+    Raises:
+        GraspCertError: If the hand is not one Feetech servo, or the supply or the torque is out of
+            that servo's range.
+
+    Examples:
+        In a real loop, the commands come from `controller.step(observation)`.
+
+        >>> from grasp_cert import FeetechGripper, load_hand
+        >>> gripper = FeetechGripper(load_hand("so101_hand"), volts=7.4)
+        >>> observation = gripper.observe(time=0.0, position=2500, load=0)
+        >>> gripper.goal(observation.commands)  # the goal that keeps the jaw where it is
+        2500
     """
 
     def __init__(self, hand: HandConfig, volts: float) -> None:
@@ -47,12 +64,18 @@ class FeetechGripper:
         self._speed = 0.0  # rad/s
 
     def observe(self, time: float, position: int, load: int) -> Observation:
-        """The observation for `Controller.step`.
+        """Turn one reading of the servo's registers into an observation.
 
         Args:
-            time: Of this reading, in s.
-            position: `Present_Position`.
-            load: `Present_Load`, either with its sign in bit 10 or as a signed number.
+            time: When the registers were read, in s on any clock.
+            position: The value of `Present_Position`, in steps.
+            load: The value of `Present_Load`, either with its sign in bit 10 or as a signed number.
+
+        Returns:
+            The observation for `Controller.step`, with the servo's effort and its command in force.
+
+        Raises:
+            GraspCertError: If the values cannot have come from an STS3215.
         """
         if not (math.isfinite(position) and -FULL_LOAD <= load <= SIGN_BIT + FULL_LOAD):
             raise GraspCertError(f"position {position} and load {load} are not an STS3215's")
@@ -72,7 +95,16 @@ class FeetechGripper:
         return Observation(time, efforts=self._meter.read(report), commands={self._name: in_force})
 
     def goal(self, commands: dict[str, float]) -> int:
-        """The `Goal_Position` for what `Controller.step` returned. It is taken to be sent."""
+        """Turn the controller's commands into a goal for the servo.
+
+        The next `observe` assumes that you have sent this goal.
+
+        Args:
+            commands: What `Controller.step` returned.
+
+        Returns:
+            The value to write to `Goal_Position`, in steps, within the servo's calibrated travel.
+        """
         servo = self._servo
         width = servo.pulse((commands[self._name] - self._open) * self._closing)
         self._goal = servo.steps_at(min(max(width, servo.travel[0]), servo.travel[1]))

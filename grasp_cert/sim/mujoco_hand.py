@@ -26,13 +26,42 @@ MOCAP_WARNING = (
 
 
 class MujocoHand:
-    """Reads observations from your model and data, and writes commands to the hand's actuators.
+    """Connects a `Controller` to a hand in a MuJoCo model that you own and step.
 
-    It never steps, and changes nothing else. Your model may hold more than the scene's own does,
-    and may place the hand elsewhere or on an arm; the hand's parts are found by their names. The
-    object is whatever the fingers touch, other than the robot and the fixed world.
-    A solver setting that makes contacts slip early or creep gets a warning, or with
-    `correct_solver` is changed.
+    It reads observations from your model and data, and writes commands to the hand's actuators. It
+    never steps, and changes nothing else. Your model may hold more than the scene's own does, and
+    may place the hand elsewhere or on an arm, because the hand's parts are found by their names.
+    The object is whatever the fingers touch, other than the robot and the fixed world. Use it from
+    one thread.
+
+    With MuJoCo's default pyramidal friction cone, it counts on the round cone inside the pyramid.
+    That is 0.71 of μ, or 0.58 for a contact with torsion. Under a heavy load such contacts also
+    creep, whatever the grip, so that the object can slide out. To prevent both, set
+    `cone="elliptic" impratio="100"` in your model, or pass `correct_solver=True`.
+
+    Args:
+        model: Your model, which must contain the scene's hand.
+        data: The data that you step.
+        scene: The result of `load_scene`, which names the hand's bodies and actuators.
+        correct_solver: Whether to change the solver settings in `model` that make contacts slip
+            early or creep. By default they are left as they are.
+
+    Raises:
+        GraspCertError: If the model lacks a part that the scene names, or uses a feature that cannot
+            be certified, such as adhesion.
+
+    Warns:
+        UserWarning: For each such solver setting that is left as it is.
+
+    Examples:
+        >>> import mujoco
+        >>> from grasp_cert import MujocoHand, load_scene
+        >>> scene = load_scene("pinch")
+        >>> model = mujoco.MjModel.from_xml_path(str(scene.model))
+        >>> hand = MujocoHand(model, mujoco.MjData(model), scene)
+        >>> hand.write({"thumb": 0.1, "index": 0.09})  # tendon lengths, in m
+        >>> hand.read().commands
+        {'thumb': 0.1, 'index': 0.09}
     """
 
     def __init__(
@@ -67,7 +96,16 @@ class MujocoHand:
                 warnings.warn(f"in the model, {advice}; or pass correct_solver=True", stacklevel=2)
 
     def read(self) -> Observation:
-        """What the hand's sensors would say after the last step. Contacts are in frame "world"."""
+        """Read what the hand's sensors would say after the last step of the simulation.
+
+        Returns:
+            An observation with the simulation's time, the contacts in the frame "world", and the
+                hand's joints, efforts and commands.
+
+        Warns:
+            UserWarning: If the hand is on a mocap body that moves while it touches the object. Such
+                a body has no velocity in MuJoCo, so the hand slides past what it holds.
+        """
         data = self._data
         actuators = self._parts.actuators
         angles = data.qpos[self._joint_addresses].tolist()
@@ -88,7 +126,15 @@ class MujocoHand:
         )
 
     def write(self, commands: Mapping[str, float]) -> None:
-        """Set the controls of the named actuators, which must be the hand's."""
+        """Set the controls of the hand's actuators in `data.ctrl`.
+
+        Args:
+            commands: Controls by actuator name, as `Controller.step` returns them. An actuator that
+                is not named keeps its control.
+
+        Raises:
+            GraspCertError: If a name is not that of one of the hand's actuators.
+        """
         require_numbers_by_name("commands", commands)
         actuators = self._parts.actuators
         self._data.ctrl[actuators] = self._hand.updated(self._data.ctrl[actuators], commands)

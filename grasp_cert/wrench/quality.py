@@ -32,11 +32,32 @@ class Quality(NamedTuple):
 
 
 def ferrari_canny(wrenches: ArrayLike) -> Any:
-    """Radius of the largest ball about the origin inside the convex hull of `wrenches`.
+    """Compute the exact Ferrari-Canny quality Q of a set of wrenches, or of many sets.
 
-    `wrenches` is (n, 6), or (n, 3) for a planar grasp. The result is 0.0 without force closure.
-    It is never above the true value, and below it by less than 1e-8 of the largest entry.
-    A stack (m, n, 6) or (m, n, 3) gives an array (m,), and the first kind uses every core.
+    Q is the radius of the largest ball about the origin that fits inside the convex hull of the
+    wrenches. The result is never above the true value, and is below it by less than 1e-8 of the
+    largest entry. To start from contact points and normals instead, use `grasp_quality`.
+
+    Args:
+        wrenches: Up to 20,000 wrenches, of shape (n, 6), or (n, 3) for a planar grasp. Divide the
+            torques by a length first, so that they have the unit of the forces. A stack of m sets
+            has shape (m, n, 6) or (m, n, 3), and the first kind is worked out on every core.
+
+    Returns:
+        Q in the unit of the wrenches, which is 0.0 without force closure. It is a float for one
+            set, and an array of shape (m,) for a stack.
+
+    Raises:
+        GraspCertError: If the shape is wrong, an entry is not finite, there are too many wrenches,
+            or their hull has too many facets to settle Q.
+
+    Examples:
+        The faces of a cross-polytope in six dimensions are 1/√6 from its centre.
+
+        >>> import numpy as np
+        >>> from grasp_cert import ferrari_canny
+        >>> round(ferrari_canny(np.vstack([np.eye(6), -np.eye(6)])), 4)
+        0.4082
     """
     points = _as_array(wrenches)
     if points.ndim == 3:
