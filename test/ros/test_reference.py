@@ -1,4 +1,4 @@
-"""docs/reference.md against the running nodes."""
+"""docs/reference/topics.md against the running nodes."""
 
 import re
 import time
@@ -8,7 +8,7 @@ import pytest
 pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
 
 from support.boards import needs_emulator
-from support.commands import ROOT
+from support.reference import documented_topics
 from support.ros import wait_for
 
 from grasp_cert.ros.graph import hand_graph
@@ -21,18 +21,7 @@ def test_the_reference_lists_exactly_the_topics_and_services(graph):
     graph.start_graph(hand_graph("", True, 0.0))
     graph.start("sim_node", twin=True, scene="fingertip")
     graph.start("console_node")
-    section = (
-        (ROOT / "docs" / "reference.md")
-        .read_text(encoding="utf-8")
-        .split("## Topics and services")[1]
-        .split("\n## ")[0]
-    )
-    documented = {
-        (name, kind)
-        for names, kind in re.findall(r"^\| (`.*?) \| (\S+) \|", section, re.M)
-        for name in re.findall("`(.*?)`", names)
-    }
-    documented -= {
+    documented = documented_topics() - {
         ("fingertips/NAME/wrench", "geometry_msgs/WrenchStamped"),
         ("/diagnostics", "diagnostic_msgs/DiagnosticArray"),
         ("skins/NAME", "std_msgs/Float32MultiArray"),  # test_skin.py has these two

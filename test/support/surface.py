@@ -11,7 +11,7 @@ import typer
 import grasp_cert
 from grasp_cert.cli.main import app
 from support.commands import ROOT
-from support.reference import NODES
+from support.reference import NODES, documented_topics
 
 
 def python_api():
@@ -64,11 +64,7 @@ def parameters():
 
 
 def topics():
-    """test/ros/test_reference.py holds this table to the running nodes."""
-    page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    section = page.split("## Topics and services")[1].split("\n## ")[0]
-    for names, kind in re.findall(r"^\| (`.*?) \| (\S+) \|", section, re.M):
-        yield from (f"topic {name} {kind}" for name in re.findall("`(.*?)`", names))
+    return (f"topic {name} {kind}" for name, kind in documented_topics())
 
 
 def launch_arguments():
