@@ -48,7 +48,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["grasp_cert*"]),
-    package_data={"grasp_cert": ["py.typed"]},
+    package_data={"grasp_cert": ["py.typed", "view/page/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/grasp_cert"]),
         ("share/grasp_cert", ["package.xml"]),

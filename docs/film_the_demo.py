@@ -9,11 +9,11 @@ from PIL import Image, ImageDraw, ImageFont
 from grasp_cert import load_scene
 from grasp_cert.studies.demo_script import DemoScript
 from grasp_cert.studies.lockstep import Lockstep
-from grasp_cert.view.banner import COLOURS
 
 FRAME = 0.2  # s of the demo in each picture
 SPEED = 2
 SIDE = 260  # pixels
+COLOURS = {"certified": "#15803d", "tighten": "#b45309", "over_limit": "#b91c1c"}
 
 
 def picture(view: np.ndarray, script: DemoScript) -> Image.Image:
@@ -22,9 +22,8 @@ def picture(view: np.ndarray, script: DemoScript) -> Image.Image:
     image.paste(Image.fromarray(view))
     draw = ImageDraw.Draw(image)
     left = SIDE + 20
-    draw.text(
-        (left, 20), certificate.verdict, COLOURS[certificate.verdict], ImageFont.load_default(30)
-    )
+    colour = COLOURS.get(certificate.verdict, "#4b5563")
+    draw.text((left, 20), certificate.verdict, colour, ImageFont.load_default(30))
     small = ImageFont.load_default(16)
     draw.text((left, 62), f"gate: {script.gate.action}", "black", small)
     pull = np.linalg.norm(script.pull)

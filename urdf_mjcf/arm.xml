@@ -3,6 +3,7 @@
   <include file="common.xml"/>
   <!-- An implicit step damps the arm after the contacts are solved, so it would leave the block behind. -->
   <option integrator="Euler"/>
+  <visual><global azimuth="105" elevation="-20"/></visual>
   <default>
     <default class="link">
       <geom contype="0" conaffinity="0" rgba="0.55 0.57 0.6 1"/>

@@ -19,7 +19,7 @@
 
   <visual>
     <headlight ambient="0.45 0.45 0.45" diffuse="0.5 0.5 0.5"/>
-    <global azimuth="120" elevation="-25"/>
+    <global azimuth="-140" elevation="-25"/>
   </visual>
   <statistic center="0 0 0.02" extent="0.25"/>
 

@@ -2,6 +2,8 @@
 <mujoco model="cup">
   <include file="common.xml"/>
   <include file="jaws.xml"/>
+  <!-- From above, where the dent shows. -->
+  <visual><global azimuth="90" elevation="-60"/></visual>
   <default>
     <default class="paper">
       <geom type="box" contype="0" conaffinity="0" mass="0" rgba="0.55 0.78 0.95 1"/>

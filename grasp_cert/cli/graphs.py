@@ -82,11 +82,17 @@ def hand(
     params: Params = "",
     network: Network = False,
 ) -> None:
-    """Run a servo hand under the certificate. It starts disarmed."""
+    """Run a servo hand under the certificate.
+
+    A real hand starts disarmed: press a in the terminal, or Arm on the page.
+    An emulated one arms itself and plays the demo.
+    """
     ConsoleNodeSettings(duration=duration)
     graph = hand_graph(config, emulate, duration, view, record, thing)
     if not find_spec("rclpy"):
         raise GraspCertError(NO_ROS)
+    if emulate:
+        print("The hand, its servos and its board are emulated. No hardware is used.", flush=True)
     run_nodes(graph, namespace, params, network)
 
 

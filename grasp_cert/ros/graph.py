@@ -36,7 +36,7 @@ def sim_graph(
         NodeSpec("sim_node", {"scene": scene}),
         NodeSpec("certificate_node", {"scene": scene, "basis": basis}),
         NodeSpec("gripper_node", {"scene": scene, **({} if gate else {"gate": False})}),
-        *_onlookers(scene, True, duration, view, record),
+        *_onlookers(scene, "simulated", duration, view, record),
     ]
 
 
@@ -90,6 +90,7 @@ def hand_graph(
     elif hand.contacts in ("fsr", "wrenches"):
         nodes.append(NodeSpec("fingertip_node", file))
     has_joints = hand.contacts == "external" or (hand.contacts == "twin" and not emulate)
+    kind = "emulated" if emulate else "real"
     own = {"console_node": file, "recorder_node": file, "view_node": thing}
     return [
         *nodes,
@@ -97,20 +98,19 @@ def hand_graph(
         NodeSpec("gripper_node", file),
         *(
             spec._replace(parameters={**spec.parameters, **own.get(spec.executable, {})})
-            for spec in _onlookers(hand.scene, emulate, duration, view, record)
+            for spec in _onlookers(hand.scene, kind, duration, view, record)
         ),
     ]
 
 
-def _onlookers(
-    scene: str, script: bool, duration: float, view: bool, record: str
-) -> list[NodeSpec]:
+def _onlookers(scene: str, hand: str, duration: float, view: bool, record: str) -> list[NodeSpec]:
+    script = hand != "real"
     ending = {"duration": duration} if duration else {}
     nodes = [NodeSpec("console_node", {"scene": scene, "script": script, **ending}, leads=True)]
     if record:
         nodes.append(NodeSpec("recorder_node", {"scene": scene, "folder": record}))
     if view and find_spec("viser") and find_spec("mjviser"):
-        nodes.append(NodeSpec("view_node", {"scene": scene, "script": script}))
+        nodes.append(NodeSpec("view_node", {"scene": scene, "script": script, "hand": hand}))
     elif view:
         print('There is no live view without its packages: pip install ".[view]"')
     return nodes

@@ -84,6 +84,9 @@ class ViewNodeSettings(SceneChoice):
     gate: bool = option(True, "How the page's gate switch starts, until the gate has answered")
     script: bool = option(False, "Whether the page offers the demo's script")
     object: str = option("scene", _OBJECT)
+    hand: str = option(
+        "unstated", "What the page calls the hand", ("simulated", "emulated", "real", "unstated")
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,7 +32,8 @@ class DemoScript:
         self._peak = np.array(scene.pull)
         self._carry_time = sum(step.duration for step in scene.carry)
         self._call = call
-        self._now = 0.0
+        self._now = 0.0  # s that it has played
+        self._advanced_at = math.inf
         self._held_load = 0.0
         self._peak_force = 0.0
         self._peak_energy = 0.0
@@ -59,8 +60,9 @@ class DemoScript:
 
     def advance(self, now: float) -> None:
         """Play on to this time. A stopped or disarmed hand pauses the script."""
-        self._now = now
+        elapsed, self._advanced_at = now - min(self._advanced_at, now), now
         if self.gate.action not in (Action.STOPPED, Action.DISARMED):
+            self._now += elapsed
             next(self._steps)
 
     def can_begin(self) -> bool:
@@ -95,7 +97,7 @@ class DemoScript:
             if self._carry_time:
                 yield from self._carry()
             elif self.certificate.contacts and (yield from self._load(start)):
-                yield from self._wait("hold", REST)
+                yield from self._wait("relax", REST)
             yield from self._move("release", Action.RELEASING, (Action.IDLE, Action.UNGATED))
             yield from self._wait("rest", 0.5)
 

@@ -1,4 +1,4 @@
-"""Contacts as coloured lines, for the browser and for rviz."""
+"""Contacts as coloured lines, for the browser and for rviz, and an applied load as arrows."""
 
 import numpy as np
 
@@ -18,6 +18,7 @@ METRES_PER_NEWTON = 0.012
 EDGES = 10
 FORCE_COLOUR = (0.15, 0.15, 0.2)
 USE_COLOURS = np.array([[0.1, 0.65, 0.3], [0.95, 0.7, 0.1], [0.85, 0.1, 0.1]])  # at 0, ½ and 1
+ARC = np.linspace(0, 2 * np.pi, 9)[:, None]  # rad, around a twist's axis
 
 
 def contact_lines(contacts: Contacts, default_mu: float) -> tuple[Floats, Floats]:
@@ -44,3 +45,20 @@ def contact_lines(contacts: Contacts, default_mu: float) -> tuple[Floats, Floats
         ]
         colours += [np.tile(colour, (2 * EDGES, 1)), np.array([FORCE_COLOUR])]
     return np.concatenate(segments), np.concatenate(colours)
+
+
+def pull_arrow(pull: Floats, radius: float) -> Floats:
+    """The start and the end of an arrow, (2, 3), from the centre of an object of this radius.
+
+    Its length grows as the root of the force, so that 1 N and 40 N both fit in the picture.
+    """
+    newtons = np.linalg.norm(pull)
+    return np.outer([0.0, radius * (1.3 + 0.2 * np.sqrt(newtons))], pull / newtons)
+
+
+def twist_arc(twist: Floats, radius: float) -> Floats:
+    """(n, 2, 3) segments that run around the object's centre in the direction of the twist."""
+    axis = twist / np.linalg.norm(twist)
+    first = np.linalg.svd(axis[None])[2][1]
+    points = 1.3 * radius * (np.cos(ARC) * first + np.sin(ARC) * np.cross(axis, first))
+    return np.stack([points[:-1], points[1:]], 1)

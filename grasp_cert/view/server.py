@@ -1,16 +1,24 @@
-"""The web server behind the live view. Its page can move the hand, so only that page may connect."""
+"""The web server behind the live view. Its page can move the hand, so only that page may connect.
+
+One port serves our page from page/, the socket that it talks on, and viser's page, which ours
+frames as its stage.
+"""
 
 import asyncio
 import contextlib
+import json
 import re
 from collections.abc import Callable
 from http import HTTPStatus
+from importlib.resources import files
 from typing import Any, TypeVar
 from unittest import mock
 from urllib.parse import parse_qs
 
 import viser
 import websockets.asyncio.server
+from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from grasp_cert.core.errors import GraspCertError
@@ -22,40 +30,76 @@ HOST = "127.0.0.1"
 OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 # These make viser's page take its content, scripts included, from an address in the link.
 FOREIGN_CONTENT = {"websocket", "playbackPath"}
+SOCKET = "/page"
+PAGE_FILES = {
+    "/": ("index.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+    "/link.js": ("link.js", "text/javascript"),
+    "/plots.js": ("plots.js", "text/javascript"),
+}
 
 
-def start_server(port: int) -> viser.ViserServer:
-    """Serve on 127.0.0.1, at this port or the next free one."""
-    serve = websockets.asyncio.server.serve
+class PageServer:
+    """Serves on 127.0.0.1, at the given port or the next free one."""
 
-    def guarded_serve(*arguments: Any, process_request: Any, **options: Any) -> Any:
-        return serve(*arguments, process_request=_guarded(process_request), **options)
+    def __init__(self, port: int, on_request: Callable[[str | bytes], None]) -> None:
+        """`on_request` is given each message from a page, in order, in a thread of its own."""
+        self.tabs: set[ServerConnection] = set()
+        self._on_request = on_request
+        serve = websockets.asyncio.server.serve
 
-    # viser has no option that checks a request, so the check goes in where it starts listening.
-    with (
-        mock.patch.object(websockets.asyncio.server, "serve", side_effect=guarded_serve) as patched,
-        contextlib.redirect_stdout(None),  # its banner
-    ):
-        server = viser.ViserServer(HOST, port, verbose=False)
-    if not patched.called:
-        server.stop()
-        raise GraspCertError(
-            f"the live view cannot keep other sites out of viser {viser.__version__}; "
-            "install the version in constraints.txt, or pass --no-view"
-        )
-    return server
+        def serve_both(stage: Any, *arguments: Any, process_request: Any, **options: Any) -> Any:
+            async def talk(connection: Any) -> None:
+                await (self._listen if connection.request.path == SOCKET else stage)(connection)
 
+            return serve(talk, *arguments, process_request=_guarded(process_request), **options)
 
-def in_servers_thread(server: viser.ViserServer, change: Callable[[], Result]) -> Result:
-    """Change the page from another thread, and wait until that is done.
+        # viser has no option that checks or routes a request, so both go in where it starts listening.
+        with (
+            mock.patch.object(
+                websockets.asyncio.server, "serve", side_effect=serve_both
+            ) as patched,
+            contextlib.redirect_stdout(None),  # its banner
+        ):
+            self.viser = viser.ViserServer(HOST, port, verbose=False)
+        if not patched.called:
+            self.stop()
+            raise GraspCertError(
+                f"the live view cannot keep other sites out of viser {viser.__version__}; "
+                "install the version in constraints.txt, or pass --no-view"
+            )
+        # The share button would open a public tunnel to these controls.
+        self.viser.gui.configure_theme(show_logo=False, show_share_button=False)
 
-    Each change sets an asyncio event, which can raise in any other thread while two tabs are open.
-    """
+    def change(self, action: Callable[[], Result]) -> Result:
+        """Run `action` in the server's thread, and wait until it is done.
 
-    async def run() -> Result:
-        return change()
+        Each change to the stage sets an asyncio event, which can raise in any other thread.
+        """
 
-    return asyncio.run_coroutine_threadsafe(run(), server.get_event_loop()).result()
+        async def run() -> Result:
+            return action()
+
+        return asyncio.run_coroutine_threadsafe(run(), self.viser.get_event_loop()).result()
+
+    def send(self, frame: dict[str, Any]) -> None:
+        """Send a frame to every open tab."""
+        text = json.dumps(frame)
+        self.change(lambda: broadcast(self.tabs, text))
+
+    def stop(self) -> None:
+        with contextlib.redirect_stdout(None):  # or it prints under the summary
+            self.viser.stop()
+
+    async def _listen(self, connection: ServerConnection) -> None:
+        self.tabs.add(connection)
+        try:
+            with contextlib.suppress(ConnectionClosed):
+                async for message in connection:
+                    await asyncio.to_thread(self._on_request, message)
+        finally:
+            self.tabs.remove(connection)
 
 
 def refusal(request: Request) -> str:
@@ -75,12 +119,28 @@ def refusal(request: Request) -> str:
 
 
 def _guarded(answer: Callable[[Any, Request], Response | None]) -> Callable[..., Response | None]:
+    """`answer` is viser's, which gives None for a request that opens a socket."""
+
     def answer_if_own(connection: Any, request: Request) -> Response | None:
         if reason := refusal(request):
             return connection.respond(HTTPStatus.FORBIDDEN, reason + "\n")
-        response = answer(connection, request)
+        path, _, query = request.path.partition("?")
+        is_stage = "stage" in parse_qs(query, keep_blank_values=True)
+        is_ours = path in PAGE_FILES and not is_stage and "Upgrade" not in request.headers
+        response = _page_file(connection, path) if is_ours else answer(connection, request)
         if response:  # or another site could frame the page and steer clicks onto its buttons
-            response.headers["Content-Security-Policy"] = "frame-ancestors 'none'"
+            framers = "'self'" if is_stage else "'none'"
+            response.headers["Content-Security-Policy"] = f"frame-ancestors {framers}"
         return response
 
     return answer_if_own
+
+
+def _page_file(connection: ServerConnection, path: str) -> Response:
+    name, kind = PAGE_FILES[path]
+    text = (files("grasp_cert.view") / "page" / name).read_text(encoding="utf-8")
+    response = connection.respond(HTTPStatus.OK, text)
+    del response.headers["Content-Type"]
+    response.headers["Content-Type"] = f"{kind}; charset=utf-8"
+    response.headers["Cache-Control"] = "no-store"
+    return response

@@ -12,9 +12,12 @@ from grasp_cert.core.arrays import Floats
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.scene_model import OBJECT, load_model
 from grasp_cert.sim.things import Thing, world_edit
+from grasp_cert.view.camera import FIELD_OF_VIEW, bounding_ball, camera_pose
+from grasp_cert.view.glyphs import pull_arrow, twist_arc
 
 HAND_OPACITY = 0.55  # so that the cones inside the fingers show
 OUT_OF_SIGHT = 100.0  # m
+LOAD_COLOUR = (124, 58, 237)  # that of the load in the first plot
 
 
 class Stage:
@@ -37,13 +40,29 @@ class Stage:
         self._scene = ViserMujocoScene(server, parts.model, 1)
         self._scene.camera_tracking_enabled = False
         self._frame = server.scene.add_frame("/contacts", show_axes=False)
+        # viser builds a line's shader once. Begun with one colour, it would draw many as white.
+        no_lines = np.zeros((1, 2, 3))
         self._lines = server.scene.add_line_segments(
-            "/contacts/lines", np.zeros((1, 2, 3)), (0, 0, 0), thickness=2, thickness_units="screen"
+            "/contacts/lines", no_lines, no_lines, thickness=2, thickness_units="screen"
         )
         mujoco.mj_kinematics(self._model, self._data)
-        centre = self._data.xipos[parts.object_body].copy()
-        server.initial_camera.look_at = centre
-        server.initial_camera.position = centre + [0.07, 0.19, 0.1]
+        self._radius = bounding_ball(
+            self._model, [self._data.geom_xpos], parts.body_roles == OBJECT
+        )[1]
+        self._add_load_glyphs(server.scene)
+        camera = server.initial_camera
+        camera.position, camera.look_at = camera_pose(parts, scene.carry)
+        camera.fov = FIELD_OF_VIEW
+
+    def _add_load_glyphs(self, scene: viser.SceneApi) -> None:
+        size = self._radius
+        shape = {"shaft_radius": size / 14, "head_radius": size / 5, "head_length": size / 2.5}
+        along_x = np.array([[[0.0, 0, 0], [size, 0, 0]]])
+        self._load = scene.add_frame("/load", show_axes=False)
+        self._pull, self._twist = (
+            scene.add_arrows(f"/load/{name}", along_x, LOAD_COLOUR, visible=False, **shape)
+            for name in ("pull", "twist")
+        )
 
     def pose_joints(self, angles: Mapping[str, float]) -> None:
         for name in angles.keys() & self._addresses.keys():
@@ -78,3 +97,16 @@ class Stage:
         if len(segments):
             self._lines.points = segments.astype(np.float32)
             self._lines.colors = np.repeat(255 * colours[:, None], 2, axis=1).astype(np.uint8)
+
+    def draw_load(self, applied: Floats | None, object_pose: Floats | None) -> None:
+        """Show a pull as an arrow from the object's centre, and a twist as arrows around it."""
+        if applied is None or object_pose is None:
+            applied = np.zeros(6)
+        else:
+            self._load.position = object_pose[:3]
+        pull, twist = applied.reshape(2, 3)
+        self._pull.visible, self._twist.visible = bool(pull.any()), bool(twist.any())
+        if pull.any():
+            self._pull.points = pull_arrow(pull, self._radius)[None].astype(np.float32)
+        if twist.any():
+            self._twist.points = twist_arc(twist, self._radius).astype(np.float32)

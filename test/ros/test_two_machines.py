@@ -15,6 +15,7 @@ pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
 
 from support.boards import emulated_config, needs_emulator
 from support.commands import GRASP_CERT, ROOT
+from support.reference import python_blocks
 from support.ros import PATIENCE, wait_for
 
 from grasp_cert.files.hand_file import save_config
@@ -26,7 +27,7 @@ AT_THE_HAND = ("emulator_node", "servo_bridge_node")
 # Shared memory would go round the link.
 OVER_THE_LINK = {"FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
 ROS_DEFAULTS = {k: v for k, v in os.environ.items() if k not in discovery_environment(False)}
-README_LISTENER = (ROOT / "README.md").read_text().split("```python")[1].split("```")[0]
+LISTENER = python_blocks(ROOT / "docs/how-to/subscribe.md", with_ros=True)[0]
 COUNT_PULSED_SERVOS = """
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
@@ -130,7 +131,7 @@ def test_the_readme_listener_hears_the_demo_from_another_host_only_with_the_netw
 ):
     here, there = hosts
     demo = [*GRASP_CERT, "demo", "--scene", "pinch", "--no-view"]
-    listener = [sys.executable, "-u", "-c", README_LISTENER]
+    listener = [sys.executable, "-u", "-c", LISTENER]
     heard = tmp_path / "heard"
     with heard.open("w") as file:
         there.start(listener, stdout=file)

@@ -41,6 +41,25 @@ def carried(frame="object", **gate):
     return map(np.array, zip(*rows, strict=True))
 
 
+@pytest.mark.parametrize("when", [0.1, 0.75, 2.1, 2.25, 2.7, 4.2])
+def test_a_stopped_arm_brakes_without_throwing_the_block_and_goes_on_afterwards(when):
+    loop = Lockstep(scene_with("arm"), 0.004)
+    loop.grasp(settle=0.0)
+    sim = loop.sim
+    start = sim.object_in_palm()[:3]
+    loop.run(10, lambda: sim.carry.elapsed > when)
+    loop.controller.stop()
+    sim.carry.is_stopped = True
+    loop.run(0.4)
+    place = sim.object_pose()[0]
+    loop.run(0.5)
+    assert sim.object_pose()[0] == pytest.approx(place, abs=0.001)
+    loop.controller.resume()
+    sim.carry.is_stopped = False
+    assert loop.run(1.0, lambda: sim.carry.elapsed > when + 0.7)
+    assert sim.object_in_palm()[:3] == pytest.approx(start, abs=0.005)
+
+
 @pytest.mark.parametrize("frame", ["object", WORLD_FRAME])
 def test_a_block_is_lifted_swung_turned_and_put_down_with_the_grip_that_it_needs(frame):
     times, grips, verdicts, slips = carried(frame)

@@ -5,7 +5,7 @@ import pytest
 
 viser = pytest.importorskip("viser", reason="needs the view extra: viser")
 
-from grasp_cert.view.server import start_server  # noqa: E402
+from grasp_cert.view.server import PageServer  # noqa: E402
 
 UPGRADE = {
     "Upgrade": "websocket",
@@ -20,8 +20,8 @@ UPGRADE = {
 def port():
     with socket.create_server(("127.0.0.1", 0)) as free:
         wanted = free.getsockname()[1]
-    server = start_server(wanted)
-    yield server.get_port()
+    server = PageServer(wanted, print)
+    yield server.viser.get_port()
     server.stop()
 
 
@@ -49,10 +49,12 @@ def ask(port, path="/", **headers):
 def test_only_the_views_own_page_gets_a_websocket(port, host, origin, status):
     headers = {"Host": host.format(port=port), "Origin": origin.format(port=port)}
     assert ask(port, **UPGRADE, **headers).status == status
+    assert ask(port, "/page", **UPGRADE, **headers).status == status
 
 
 def test_the_page_cannot_be_framed_or_fed_by_another_site(port):
     page = ask(port)
     assert (page.status, page.headers["Content-Security-Policy"]) == (200, "frame-ancestors 'none'")
-    assert ask(port, "/?websocket=ws://site.example").status == 403
+    assert ask(port, "/?stage").headers["Content-Security-Policy"] == "frame-ancestors 'self'"
+    assert ask(port, "/?stage&websocket=ws://site.example").status == 403
     assert ask(port, Host="site.example").status == 403

@@ -33,7 +33,9 @@ class ActionBridgeNode(LoopNode):
         super().__init__("action_bridge_node")
         scene = load_scene(declare(self, SceneChoice()).scene)
         if not scene.gripper_action:
-            raise GraspCertError("the scene needs a `gripper_action`; see docs/how-to/real-grippers.md")
+            raise GraspCertError(
+                "the scene needs a `gripper_action`; see docs/how-to/real-grippers.md"
+            )
         try:
             from control_msgs.action import GripperCommand
         except ImportError:

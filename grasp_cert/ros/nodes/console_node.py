@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, WrenchStamped
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from grasp_cert.core.certificate import NOT_ARRIVING, SHOWN_FOR
@@ -54,6 +55,7 @@ class ConsoleNode(LoopNode):
             name: self.create_client(Trigger, name) for name in (*KEYS.values(), "reset")
         }
         self._loads = self.create_publisher(WrenchStamped, "disturbance", 1)
+        self._steps = self.create_publisher(String, "demo_step", 1)
         self._certificates = self.feed(
             DiagnosticArray,
             "grasp_certificate",
@@ -159,6 +161,7 @@ class ConsoleNode(LoopNode):
         if self._began is None:
             self._display.show("waiting for the nodes; the first start compiles the kernels")
         elif self._own.script:
+            self._steps.publish(String(data=script.phase))
             self._display.show(demo_line(script))
         else:
             self._display.show(hand_line(script.certificate, script.gate))

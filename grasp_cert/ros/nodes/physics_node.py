@@ -49,7 +49,7 @@ class PhysicsNode(LoopNode):
             if self.get_parameter("use_sim_time").value
             else None
         )
-        self.latch = join_stop(self)
+        self.latch = join_stop(self, self._halt_the_arm)
         self._loads_in_force = self.create_publisher(WrenchStamped, "disturbance_state", 1)
         self.offer("reset", self._reset_unless_stopped)
         self.every(LOAD_PERIOD, self._publish_load)
@@ -67,6 +67,10 @@ class PhysicsNode(LoopNode):
     def reset(self) -> None:
         self.sim.reset()
         self._fault = ""
+
+    def _halt_the_arm(self, stopped: bool) -> None:
+        if self.sim.carry:
+            self.sim.carry.is_stopped = stopped
 
     def _reset_unless_stopped(self) -> None:
         if self.latch.stopped:
