@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grasp_cert.cli.output import output_folder, say
+from grasp_cert.cli.output import complain, output_folder, say
 from grasp_cert.core.errors import GraspCertError
 
 
@@ -28,8 +28,11 @@ def learn_empty(
         raise GraspCertError(f"{out} exists; delete it, or choose another --out")
     loaded = load_scene(scene)
     couplings = Couplings(loaded, EmptyHand(loaded))
-    seen = map(couplings.completed, skin_readings(Bag(bag), loaded))
+    recording = Bag(bag)
+    seen = map(couplings.completed, skin_readings(recording, loaded))
     learnt = learn_empty_readings(seen, couplings.names)
+    if recording.damage:
+        complain(f"warning: {recording.damage}. All that could be read is used.")
     output_folder(out.absolute().parent)
     learnt.save(out)
     say(f"Wrote {out}. Name it in the scene as `empty_readings`.")
