@@ -24,6 +24,10 @@ from grasp_cert.wrench.wording import describe
 AXES = ("force_x", "force_y", "force_z", "torque_x", "torque_y", "torque_z")
 LARGEST_LIKELY = 0.4  # m from the contacts' centroid
 SMALLEST_LIKELY = 2e-4  # m
+# A normal seems to point outward below these cosines: with the surface's own inward normal, and,
+# where the file has no object, with the direction to the contacts' centroid.
+AGAINST_SURFACE = -0.1
+AGAINST_CENTROID = -0.7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -204,11 +208,22 @@ def _window(file: GraspFile, grasp: Grasp, warnings: list[str]) -> Window | None
     return window
 
 
+def _outward_normals(grasp: Grasp, shape: Shape | None) -> list[int]:
+    """The contacts whose normals seem to point out of the object."""
+    if shape:
+        inward = np.array([shape.inward_at(position) for position in grasp.positions])
+        least = np.full(len(inward), AGAINST_SURFACE)
+    else:
+        inward = grasp.positions.mean(axis=0) - grasp.positions
+        least = AGAINST_CENTROID * np.linalg.norm(inward, axis=1)
+    return np.flatnonzero((inward * grasp.normals).sum(axis=1) < least).tolist()
+
+
 def _doubts(file: GraspFile, grasp: Grasp, shape: Shape | None) -> list[str]:
     doubts = []
-    inward = (shape.centre if shape else grasp.positions.mean(axis=0)) - grasp.positions
-    distances = np.linalg.norm(inward, axis=1)
-    if outward := np.flatnonzero((inward * grasp.normals).sum(axis=1) < -0.7 * distances).tolist():
+    middle = shape.centre if shape else grasp.positions.mean(axis=0)
+    distances = np.linalg.norm(middle - grasp.positions, axis=1)
+    if outward := _outward_normals(grasp, shape):
         doubts.append(
             f"the normals of contacts {outward} seem to point outward; they must point into the object"
         )

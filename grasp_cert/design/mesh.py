@@ -8,7 +8,7 @@ import numpy as np
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.errors import GraspCertError
-from grasp_cert.design.shapes import Patch
+from grasp_cert.design.shapes import ON_EDGE, Patch, mean_direction
 
 MAX_TRIANGLES = 50_000
 MAX_MESH_BYTES = 20_000_000
@@ -51,13 +51,23 @@ class Mesh:
                 raise ValueError("its triangles do not all face the same way")
         except Exception as error:  # trimesh's many readers raise many kinds
             raise GraspCertError(f"cannot use the mesh {path}: {error}") from None
-        return cls(triangles[:, ::-1] if mesh.volume < 0 else triangles, centre)
+        # About the mesh's own middle, because with a hole in it the volume depends on the origin.
+        volume = np.linalg.det(triangles - triangles.mean(axis=(0, 1))).sum()
+        return cls(triangles[:, ::-1] if volume < 0 else triangles, centre)
 
     def sample(self, count: int) -> tuple[Floats, Floats]:
         rng = np.random.default_rng(0)
         chosen = rng.choice(len(self._areas), count, p=self._areas / self._areas.sum())
         points = np.einsum("nk,nkj->nj", rng.dirichlet([1, 1, 1], count), self._triangles[chosen])
         return self.centre + points, -self._outward[chosen]
+
+    def inward_at(self, point: Floats) -> Floats:
+        from trimesh.triangles import closest_point
+
+        around = self._triangles + (self.centre - point)
+        around /= np.ptp(around, axis=(0, 1)).max()  # trimesh's tolerances suit lengths near 1
+        distances = np.linalg.norm(closest_point(around, np.zeros((len(around), 3))), axis=1)
+        return mean_direction(-self._outward[distances <= np.nanmin(distances) + ON_EDGE])
 
     def patches(self, direction: Floats, spread: float) -> list[Patch]:
         facing = self._outward @ direction

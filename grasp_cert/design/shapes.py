@@ -9,6 +9,7 @@ import numpy as np
 from grasp_cert.core.arrays import Floats
 
 NEWTON_STEPS = 50
+ON_EDGE = 1e-5  # of a shape's size: faces whose distances differ by less are equally near
 
 
 class Patch(NamedTuple):
@@ -26,6 +27,9 @@ class Shape(Protocol):
 
     def sample(self, count: int) -> tuple[Floats, Floats]:
         """Points all over the surface, and their inward normals."""
+
+    def inward_at(self, point: Floats) -> Floats:
+        """The inward unit normal of the surface nearest a point; on an edge, the mean of its faces'."""
 
     def patches(self, direction: Floats, spread: float) -> list[Patch]:
         """Every piece that a ray within `spread` of this unit direction may meet, the outermost first."""
@@ -47,6 +51,13 @@ def spread_directions(count: int) -> Floats:
     turn = index * np.pi * (3 - 5**0.5)
     ring = np.sqrt(1 - height**2)
     return np.c_[ring * np.cos(turn), ring * np.sin(turn), height]
+
+
+def mean_direction(vectors: Floats) -> Floats:
+    """The unit vector amid the distinct directions of these, or zero if they cancel."""
+    units = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-300)
+    total = np.unique(units.round(4) + 0.0, axis=0).sum(axis=0)
+    return total / (np.linalg.norm(total) or 1.0)
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,11 @@ class Solid:
         return self.centre + rays / gauges.max(axis=1, keepdims=True), -outward / np.linalg.norm(
             outward, axis=1, keepdims=True
         )
+
+    def inward_at(self, point: Floats) -> Floats:
+        scaled = self.pieces * (point - self.centre)
+        gauges = np.linalg.norm(scaled, axis=1)
+        return mean_direction(-(self.pieces * scaled)[gauges >= (1 - ON_EDGE) * gauges.max()])
 
     def patches(self, direction: Floats, spread: float) -> list[Patch]:
         gauges = np.linalg.norm(self.pieces * direction, axis=1)

@@ -269,3 +269,67 @@ def test_likely_slips_get_a_warning(position, normal, warning):
     ]
     (said,) = check_grasp({"contacts": contacts}).warnings
     assert warning in said
+
+
+def ring_contacts(radius, sign):
+    """Three contacts round the z axis. With a `sign` of 1 their normals point away from it."""
+    rays = [np.array([math.cos(turn), math.sin(turn), 0]) for turn in (0.3, 2.4, 4.5)]
+    return [(radius * ray, sign * ray) for ray in rays]
+
+
+def without_its_top(mesh):
+    return trimesh.Trimesh(mesh.vertices, mesh.faces[mesh.face_normals[:, 2] < 0.5])
+
+
+def inside_out(mesh):
+    return trimesh.Trimesh(mesh.vertices, mesh.faces[:, ::-1])
+
+
+BAR = trimesh.creation.box([0.2, 0.02, 0.02])
+TUBE = trimesh.creation.annulus(0.028, 0.03, 0.08, sections=64)
+NEAR_AN_END = [([0.08, side * 0.01, 0], [0, -side, 0]) for side in (1, -1)]
+FAR = np.array([0.0, 0.0, -1.0])
+
+
+@pytest.mark.parametrize(
+    ("shape", "contacts"),
+    [
+        ({"shape": "box", "size": [0.2, 0.02, 0.02]}, NEAR_AN_END),
+        ({"shape": "cylinder", "radius": 0.01, "length": 0.2}, [([0.01, 0, 0.09], [-1, 0, 0])] * 2),
+        ({"shape": "box", "size": [0.2, 0.02]}, [(p[:2], n[:2]) for p, n in NEAR_AN_END]),
+        (BAR, NEAR_AN_END),
+        (inside_out(BAR), NEAR_AN_END),
+        (BAR, [([0.1, 0.01, 0.01], [-1, 0, 0]), ([-0.1, 0.01, 0], [1, -1, 0])]),
+        (without_its_top(BAR).apply_translation(-FAR), [(p - FAR, n) for p, n in NEAR_AN_END]),
+        (BAR.copy().apply_translation(FAR), [(p + FAR, n) for p, n in NEAR_AN_END]),
+        (TUBE, ring_contacts(0.028, 1)),
+        (TUBE, ring_contacts(0.028, 1)[:1] + ring_contacts(0.03, -1)[:1]),
+    ],
+    ids=[
+        "box",
+        "cylinder",
+        "plane",
+        "bar",
+        "inside_out",
+        "edges",
+        "open",
+        "far_from_origin",
+        "bore",
+        "wall",
+    ],
+)
+def test_a_normal_is_outward_by_the_surface_at_its_contact(tmp_path, shape, contacts):
+    if isinstance(shape, trimesh.Trimesh):
+        shape.export(tmp_path / "object.stl")
+        shape = {"shape": "mesh", "file": str(tmp_path / "object.stl")}
+
+    def warnings(flipped):
+        entries = [
+            {"position": list(p), "normal": [-x if k in flipped else x for x in n], "mu": 0.5}
+            for k, (p, n) in enumerate(contacts)
+        ]
+        return check_grasp({"units": "m", "contacts": entries, "object": shape}).warnings
+
+    assert warnings([]) == []
+    (said,) = warnings([1])
+    assert "contacts [1] seem to point outward" in said
