@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError, model_validator
 
 from grasp_cert.core.certificate_settings import CertificateSettings
 from grasp_cert.core.contacts import MAX_FINGERS, MAX_POINTS
@@ -14,14 +14,8 @@ from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.core.hand import Actuator, Hand
 from grasp_cert.core.resources import expanded, share
 from grasp_cert.files.doubts import IN_METRES, Likely, likely_settings, remark_on
-from grasp_cert.files.schema import (
-    Number,
-    OneOrMore,
-    Section,
-    SettingValues,
-    tidy_settings,
-    validate,
-)
+from grasp_cert.files.extending import Keys, combined
+from grasp_cert.files.schema import Number, OneOrMore, Section, SettingValues, validate
 from grasp_cert.files.skin_entry import TOPIC, SkinEntry
 from grasp_cert.files.text import read_mapping, with_lower_keys
 
@@ -292,7 +286,9 @@ def scene_names() -> list[str]:
 def load_scene(source: str | Path | Mapping[str, Any]) -> Scene:
     """Load a scene, which describes a hand, its limits and its settings.
 
-    To change a few values, extend another scene with the key `extends`.
+    To change a few values, extend another scene with the key `extends`. The settings under
+    `certificate` and `gate` are then changed one by one. So are the values under `fingers`, unless
+    every finger there is described in full, in which case they replace all of the base's fingers.
 
     Args:
         source: The name of a shipped scene such as "pinch", the path of a scene file, or a mapping
@@ -318,11 +314,11 @@ def load_scene(source: str | Path | Mapping[str, Any]) -> Scene:
     require("a scene", source, str | os.PathLike | Mapping, "a name, a path or a mapping")
     place: Path | str = "the scene"
     if isinstance(source, Mapping):
-        keys = _over_its_base(with_lower_keys(source, place), Path(), ())
+        layers = _with_its_bases(with_lower_keys(source, place), Path(), ())
     else:
         place = _locate(os.fspath(source), Path())
-        keys = _read_keys(place, ())
-    scene = validate(Scene, keys, place)
+        layers = _read_layers(place, ())
+    scene = validate(Scene, combined(layers, _is_complete), place)
     remark_on(place, _likely_values(scene))
     return scene
 
@@ -347,22 +343,32 @@ def _locate(name: str, folder: Path) -> Path:
     return path
 
 
-def _read_keys(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
+def _read_layers(path: Path, extended_by: tuple[Path, ...]) -> list[Keys]:
     if path.resolve() in extended_by:
         raise GraspCertError(f"{path} extends itself")
-    return _over_its_base(read_mapping(path), path.parent, (*extended_by, path.resolve()))
+    return _with_its_bases(read_mapping(path), path.parent, (*extended_by, path.resolve()))
 
 
-def _over_its_base(keys: dict[str, Any], folder: Path, files: tuple[Path, ...]) -> dict[str, Any]:
-    """A scene's own keys, over those of the scene that it extends."""
+def _with_its_bases(keys: Keys, folder: Path, files: tuple[Path, ...]) -> list[Keys]:
+    """A scene's own keys, after those of each scene that it extends."""
     for key in ("model", "empty_readings"):
         if isinstance(keys.get(key), str | Path):
             keys[key] = folder.absolute() / expanded(str(keys[key]).replace("\\", "/"))
     if "extends" not in keys:
-        return keys
-    base = _read_keys(_locate(str(keys.pop("extends")), folder), files)
-    for section in ("certificate", "gate"):
-        if isinstance(keys.get(section), dict) and isinstance(base.get(section), dict):
-            keys[section] = tidy_settings(base[section]) | tidy_settings(keys[section])
-    empty = {key for key in ("certificate", "gate", "skins", "carry") if keys.get(key) is None}
-    return base | {key: value for key, value in keys.items() if key not in empty}
+        return [keys]
+    return [*_read_layers(_locate(str(keys.pop("extends")), folder), files), keys]
+
+
+def _is_complete(section: str, value: Any, scene: Keys) -> bool:
+    """Whether a section would do as it stands, in a scene with these keys."""
+    kind: Any = Scene.model_fields[section].annotation
+    try:
+        entries = TypeAdapter(kind).validate_python(value)
+    except ValidationError:
+        return False
+    if section != "fingers":
+        return True
+    if scene.get("model") is not None:
+        return all(finger.bodies for finger in entries.values())
+    actuators = (each for finger in entries.values() for each in finger.actuators.values())
+    return scene.get("gripper_action") is not None or all(each.stiffness for each in actuators)

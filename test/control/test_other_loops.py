@@ -52,7 +52,7 @@ def test_a_scene_with_no_model_grasps_and_follows_a_load():
             "stiffness",
         ),
         (lambda: load_scene({"fingers": {"a": JAWS | {"bodies": "a"}}}), "`model` is required"),
-        (lambda: load_scene(BARE | {"extends": "arm"}), "left.bodies"),
+        (lambda: load_scene({"extends": "arm", "fingers": {"third": JAWS}}), "third.bodies"),
         (
             lambda: load_scene({"extends": FRANKA, "certificate": {"crush_force": 20}}),
             "at least 30 N",
