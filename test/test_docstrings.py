@@ -100,5 +100,7 @@ def test_every_function_describes_its_arguments_and_its_result(name):
 @each_public_name
 def test_every_field_and_member_is_described(name):
     thing = getattr(grasp_cert, name)
+    specs = thing.specs() if hasattr(thing, "specs") else ()
+    described_as_settings = {setting for setting, _, spec in specs if spec.description}
     for kind in own_classes(thing) if inspect.isclass(thing) else ():
-        assert not undescribed_attributes(kind)
+        assert undescribed_attributes(kind) <= described_as_settings

@@ -9,7 +9,6 @@ from grasp_cert.core.errors import GraspCertError
 from grasp_cert.wire.from_bytes import READERS
 
 CLOUD = "sensor_msgs/msg/PointCloud2"
-BARE_CLOUD = 64  # bytes; a cloud with no fields and no points takes fewer, beside its frame's name
 
 
 def decode(data: bytes, kind: str, definition: str = "") -> Any:
@@ -18,22 +17,11 @@ def decode(data: bytes, kind: str, definition: str = "") -> Any:
     A type that is not part of ROS itself needs the `definition` that the bag gives for it.
     """
     if kind in READERS:
-        message: Any = READERS[kind](bytes(data))
-        if kind == CLOUD and _is_blanked(message, len(data)):
-            raise GraspCertError(
-                "a cloud cannot be decoded: its start has been overwritten with zeros"
-            )
-        return message
+        return READERS[kind](bytes(data))
     try:
         return _store_for(kind, definition).deserialize_cdr(data, kind)
     except Exception as error:
         raise GraspCertError(f"a message cannot be decoded: {error!r}") from None
-
-
-def _is_blanked(cloud: Any, size: int) -> bool:
-    """Zeros read as an empty cloud, which would pass for an empty hand. But bytes are left over."""
-    is_bare = not (cloud.fields or len(cloud.data))
-    return is_bare and size > BARE_CLOUD + len(cloud.header.frame_id.encode())
 
 
 def type_store(definitions: dict[str, str]) -> Any:

@@ -6,9 +6,9 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from grasp_cert.bags.decoder import CLOUD, decode
-from grasp_cert.bags.reader import Bag
+from grasp_cert.bags.reader import Bag, description
 from grasp_cert.bags.second_core import SecondCore
-from grasp_cert.bags.writer import SETTINGS_TOPIC
+from grasp_cert.bags.writer import SETTINGS_TOPIC, TEXT
 from grasp_cert.certificate.certifier import Certifier
 from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.core.certificate import Verdict
@@ -117,8 +117,8 @@ def score_bag(
         lambda: _scorer(pipeline.certifier(settings, joints) if pipeline else Certifier(settings))
     )
 
-    def later_settings(data: bytes) -> CertificateSettings | None:
-        later = {} if scene else bag.settings_in(data).get("certificate")
+    def later_settings(text: str) -> CertificateSettings | None:
+        later = {} if scene else description(text).get("certificate")
         return settings.updated(later | dict(changes)) if later else None
 
     inputs = _inputs(bag, topics[0], skins, hand, later_settings)
@@ -179,6 +179,11 @@ def _hands_namespace(bag: Bag, topic: str, skins: Mapping[str, str]) -> str:
     return _namespace_of(bag, topic) or (joints[0].rpartition("/")[0] if joints else "")
 
 
+def _decoded(bag: Bag, topic: str, data: bytes) -> Any:
+    kind = bag.types[topic]
+    return decode(data, kind, bag.definitions.get(kind, ""))
+
+
 def _scorer(certifier: Certifier) -> Callable[..., tuple[Any, ...]]:
     columns_of = attrgetter(*Score._fields[1:-1])
 
@@ -204,7 +209,7 @@ def _inputs(
     topic: str,
     skins: Mapping[str, str],
     hand: Scene | None,
-    later_settings: Callable[[bytes], CertificateSettings | None],
+    later_settings: Callable[[str], CertificateSettings | None],
 ) -> Iterator[tuple[float, Input, GateState | None]]:
     """For each reading, declared load or change of settings: its time, itself, and the gate's state."""
     namespace = _hands_namespace(bag, topic, skins)
@@ -225,26 +230,26 @@ def _inputs(
         time = 1e-9 * recorded_at
         try:
             if source in listeners:
-                listeners[source](bag.decoded(source, data))
+                listeners[source](decode(data, bag.types[source]))
             elif source == changes:
-                if settings := later_settings(data):
+                if settings := later_settings(decode(data, TEXT).data):
                     yield time, settings, None
             elif source == loads:
                 yield time, expected_load(decode(data, WRENCH)), None
             elif source in gazebo:
-                observer.gazebo.take(gazebo[source], bag.decoded(source, data), time)
+                observer.gazebo.take(gazebo[source], _decoded(bag, source, data), time)
             elif observer.gazebo.topics:
                 observation = observer.on_gazebo_joints(decode(data, JOINTS), time)
                 yield observation.time, observation, observer.gate
             elif skins:
-                message = bag.decoded(source, data)
+                message = _decoded(bag, source, data)
                 if whole := observer.on_skin(skins[source], message, time):
                     yield time, whole, observer.gate
             elif bag.types[source] == JOINTS:
-                observation = observer.on_servo_efforts(bag.decoded(source, data), time)
+                observation = observer.on_servo_efforts(decode(data, JOINTS), time)
                 yield observation.time, observation, observer.gate
             else:
-                cloud = bag.decoded(source, data)
+                cloud = decode(data, CLOUD)
                 time = seconds(cloud.header) or time
                 observation = observer.observe(decode_cloud(cloud), time)
                 yield time, observation, observer.gate

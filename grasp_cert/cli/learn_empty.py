@@ -32,7 +32,7 @@ def learn_empty(
     seen = map(couplings.completed, skin_readings(recording, loaded))
     learnt = learn_empty_readings(seen, couplings.names)
     if recording.damage:
-        complain(f"warning: {recording.damage}. All that could be read is used.")
+        complain(f"warning: {recording.damage}")
     output_folder(out.absolute().parent)
     learnt.save(out)
     say(f"Wrote {out}. Name it in the scene as `empty_readings`.")

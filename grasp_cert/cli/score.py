@@ -53,12 +53,7 @@ def score(
     if csv_file and (csv_file.is_dir() or csv_file.suffix in (".png", ".mcap", ".db3", ".yaml")):
         raise GraspCertError(f"--csv needs the name of a CSV file, not {csv_file}")
     recording = Bag(bag)
-    try:
-        scoring = score_bag(recording, topic, scene, dict(map(_setting, changes or ())), joints)
-    except GraspCertError:
-        if recording.damage:  # which may be why a topic is missing
-            complain(f"warning: {recording.damage}")
-        raise
+    scoring = score_bag(recording, topic, scene, dict(map(_setting, changes or ())), joints)
     timeline = Timeline()
     events = Events()
     verdicts = Counter[str]()
@@ -79,7 +74,7 @@ def score(
     if not timeline.count:
         raise GraspCertError(f"no cloud could be read: {recording.damage}")
     if recording.damage:
-        complain(f"warning: {recording.damage}. All that could be read is scored.")
+        complain(f"warning: {recording.damage}; the rest is scored")
     shares = ", ".join(
         f"{verdict} {count / timeline.count:.1%}" for verdict, count in verdicts.most_common()
     )

@@ -200,7 +200,9 @@ def _applied(seen: Snapshot) -> str:
     if seen.applied is None:
         return ""
     pull, twist = np.linalg.norm(seen.applied.reshape(2, 3), axis=1)
-    return _with_twist(f"a pull of {pull:.1f} N", twist) if pull or twist else "nothing"
+    if not pull:
+        return f"a twist of {twist:.3f} N m" if twist else "nothing"
+    return _with_twist(f"a pull of {pull:.1f} N", twist)
 
 
 def _with_twist(force: str, twist: float) -> str:

@@ -7,7 +7,7 @@ const BLUE = "#2563eb", PURPLE = "#7c3aed", GREEN = "#15803d", BLACK = "#111827"
 // `safe` gives the lower and the upper edge of the safe side. A limit is dashed.
 const GRIP_PLOT = {
   title: "Grip against load, in N",
-  hint: "A grip inside the green band holds the object without crushing it. The load has its own scale, on the right, because several fingers share it.",
+  hint: "A grip inside the green band holds the object without crushing it. The load has its own scale, on the right, because several fingers share it. A brief squeeze just after closing seats the object.",
   height: 150,
   lines: [
     { label: "grip", colour: BLUE, value: (s) => s.grip },
