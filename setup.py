@@ -8,6 +8,7 @@ NODES = [
     "sim_node",
     "certificate_node",
     "gripper_node",
+    "composed_node",
     "servo_bridge_node",
     "position_bridge_node",
     "action_bridge_node",

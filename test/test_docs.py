@@ -70,7 +70,7 @@ def test_the_reference_lists_exactly_the_parameters():
 @pytest.mark.parametrize(
     ("page", "heading", "names"),
     [
-        ("commands", "Nodes", SETTINGS_OF),
+        ("commands", "Nodes", [*SETTINGS_OF, "composed_node"]),
         ("topics", "Contact fields", FIELDS),
         ("topics", "The gate's state", [*Action, "reason", "outcome", "repositioning", "open"]),
         ("recordings", "What `score` reports", Score._fields),

@@ -12,6 +12,7 @@ from grasp_cert.ros.graph import (
     NO_ROS,
     NodeSpec,
     absolute_namespace,
+    composed,
     hand_graph,
     sim_graph,
 )
@@ -37,6 +38,9 @@ Thing = Annotated[
     ),
 ]
 Network = Annotated[bool, typer.Option("--network", help="Let other machines discover the nodes.")]
+Composed = Annotated[
+    bool, typer.Option("--composed", help="Run the certificate and gripper nodes in one process.")
+]
 
 
 def demo(
@@ -54,6 +58,7 @@ def demo(
     namespace: Namespace = "",
     params: Params = "",
     network: Network = False,
+    is_composed: Composed = False,
 ) -> None:
     """Run the simulated hand: it closes, holds against a rising pull, and releases."""
     from grasp_cert.files.scene import load_scene
@@ -61,7 +66,9 @@ def demo(
     ConsoleNodeSettings(duration=duration)
     loaded = load_scene(scene)
     if find_spec("rclpy"):
-        run_nodes(sim_graph(scene, gate, duration, view, record), namespace, params, network)
+        run_nodes(
+            sim_graph(scene, gate, duration, view, record), namespace, params, network, is_composed
+        )
     elif record or params:
         raise GraspCertError(f"--record and --params need ROS. {NO_ROS}")
     else:
@@ -81,6 +88,7 @@ def hand(
     namespace: Namespace = "",
     params: Params = "",
     network: Network = False,
+    is_composed: Composed = False,
 ) -> None:
     """Run a servo hand under the certificate.
 
@@ -93,13 +101,17 @@ def hand(
         raise GraspCertError(NO_ROS)
     if emulate:
         print("The hand, its servos and its board are emulated. No hardware is used.", flush=True)
-    run_nodes(graph, namespace, params, network)
+    run_nodes(graph, namespace, params, network, is_composed)
 
 
-def run_nodes(graph: list[NodeSpec], namespace: str, params: str, network: bool) -> None:
+def run_nodes(
+    graph: list[NodeSpec], namespace: str, params: str, network: bool, is_composed: bool = False
+) -> None:
     from grasp_cert.ros.params_file import with_parameters
 
     namespace = absolute_namespace(namespace)
     graph = with_parameters(graph, params, namespace)
+    if is_composed:
+        graph = composed(graph)
     code = run_graph(graph, namespace, discovery_environment(network))
     raise typer.Exit(code)

@@ -27,7 +27,8 @@ def _run(name: str) -> None:
     _on_quit(lambda: os._exit(0))
     outlive_the_readers()
     show_warnings_plainly()
-    if name != "certificate_node":  # every node reads the same files, and one may speak for all
+    # Every node reads the same files, and one may speak for all.
+    if name not in ("certificate_node", "composed_node"):
         warnings.simplefilter("ignore", DoubtWarning)
     # Nothing here is large enough for a BLAS thread pool, whose idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -57,41 +58,45 @@ def _log_arguments() -> list[str]:
     return [] if writable(expanded(folder)) else ["--ros-args", "--disable-external-lib-logs"]
 
 
-def _spin(node: Any) -> None:
+def _spin(first: Any) -> None:
     from rclpy.executors import SingleThreadedExecutor
 
     from grasp_cert.ros.node_settings import ProcessSettings
     from grasp_cert.ros.parameters import declare, warn_of_unused
 
-    process = declare(node, ProcessSettings())
-    warn_of_unused(node)
+    nodes, loop = [first, *first.companions], first.loop
+    processes = [declare(node, ProcessSettings()) for node in nodes]
+    warn_of_unused(nodes)
     executor = SingleThreadedExecutor()
-    executor.add_node(node)
-    rare = threading.Thread(target=_serve, args=(node, executor), daemon=True)
+    for node in nodes:
+        executor.add_node(node)
+    rare = threading.Thread(target=_serve, args=(loop, executor), daemon=True)
     rare.start()
     # Later collections then have nothing to walk but what the loop itself leaves.
     gc.collect()
     gc.freeze()
     sys.setswitchinterval(0.0005)
-    _on_quit(lambda: setattr(node, "running", False))
+    _on_quit(lambda: setattr(loop, "running", False))
     try:
-        _schedule(node, process.priority, process.cpu)
-        node.get_logger().info("ready")
-        node.loop()
+        for node, process in zip(nodes, processes, strict=True):
+            _schedule(node, process.priority, process.cpu)
+            node.get_logger().info("ready")
+        first.run()
     finally:
-        node.running = False
+        loop.running = False
         executor.wake()
         rare.join(timeout=2)
-        node.finish()
-        node.destroy_node()
+        for node in nodes:
+            node.finish()
+            node.destroy_node()
 
 
-def _serve(node: Any, executor: Any) -> None:
+def _serve(loop: Any, executor: Any) -> None:
     try:
-        while node.running:
+        while loop.running:
             executor.spin_once(timeout_sec=0.5)
     finally:
-        node.running = False  # a node that can no longer hear `stop` must not carry on
+        loop.running = False  # a node that can no longer hear `stop` must not carry on
 
 
 def _schedule(node: Any, priority: int, cpu: int) -> None:

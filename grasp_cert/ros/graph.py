@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from grasp_cert.core.errors import GraspCertError
+from grasp_cert.ros.node_settings import COMPOSED
 
 BAD_INPUT = 2  # a node that exits with this code ends the whole graph
 NO_ROS = 'ROS 2 was not found. Source a ROS 2 install, or add the wheels: pip install ".[ros]"'
@@ -101,6 +102,21 @@ def hand_graph(
             for spec in _onlookers(hand.scene, kind, duration, view, record)
         ),
     ]
+
+
+def composed(graph: list[NodeSpec]) -> list[NodeSpec]:
+    """The graph with its certificate and gripper nodes in one process.
+
+    The two have a `timeout` each, so every parameter is named NODE.NAME. ROS's own NODE:NAME
+    cannot name a node inside a namespace.
+    """
+    parts = [spec for spec in graph if spec.executable in COMPOSED]
+    parameters = {
+        f"{spec.executable}.{name}": value
+        for spec in parts
+        for name, value in spec.parameters.items()
+    }
+    return [NodeSpec("composed_node", parameters), *(spec for spec in graph if spec not in parts)]
 
 
 def _onlookers(scene: str, hand: str, duration: float, view: bool, record: str) -> list[NodeSpec]:

@@ -8,7 +8,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 
 from grasp_cert.core.health import DropWatch, Health, Level
 from grasp_cert.core.words import printable
-from grasp_cert.ros.loop import Feed, LoopNode
+from grasp_cert.ros.loop import Counts, LoopNode
 
 LOOK_PERIOD = 0.05  # s
 REPEAT = 1.0  # s
@@ -34,10 +34,10 @@ def report_health(node: LoopNode, look: Callable[[], Health]) -> None:
     node.every(LOOK_PERIOD, report)
 
 
-def report_drops(node: LoopNode, feed: Feed) -> None:
-    """Publish the counts of a feed's messages each second."""
+def report_drops(node: LoopNode, counts: Counts) -> None:
+    """Publish the counts of a node's samples each second."""
     publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
     watch = DropWatch()
     node.every(
-        REPEAT, lambda: publisher.publish(node.status(watch.look(feed.handled, feed.dropped)))
+        REPEAT, lambda: publisher.publish(node.status(watch.look(counts.handled, counts.dropped)))
     )

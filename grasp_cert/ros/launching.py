@@ -13,7 +13,7 @@ from launch_ros.parameter_descriptions import ParameterValue
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.resources import share
 from grasp_cert.ros.discovery import discovery_environment
-from grasp_cert.ros.graph import BAD_INPUT, NodeSpec, absolute_namespace
+from grasp_cert.ros.graph import BAD_INPUT, NodeSpec, absolute_namespace, composed
 from grasp_cert.ros.params_file import with_parameters
 
 Arguments = dict[str, tuple[str | bool | float, str]]  # name: default, description
@@ -26,6 +26,7 @@ COMMON: Arguments = {
     "namespace": ("", "Namespace of every node and topic"),
     "params": ("", "A ROS parameter file, such as config/nodes.yaml"),
     "network": (False, "Let other machines discover the nodes"),
+    "composed": (False, "Run the certificate and gripper nodes in one process"),
 }
 
 
@@ -44,9 +45,11 @@ def describe(graph: Callable[..., list[NodeSpec]], arguments: Arguments) -> Laun
             "additional_env": discovery_environment(values.pop("network"))
             | {"PYTHONUNBUFFERED": "1"},
         }
-        file = values.pop("params")
+        file, is_composed = values.pop("params"), values.pop("composed")
         tools = _rviz(shared) if values.pop("rviz") else []
         specs = with_parameters(graph(**values), file, namespace)
+        if is_composed:
+            specs = composed(specs)
         return [*(_node(spec, shared) for spec in specs), *tools]
 
     declared = [_declare(name, default, text) for name, (default, text) in arguments.items()]

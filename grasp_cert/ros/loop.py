@@ -16,6 +16,7 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.context import Context
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -45,15 +46,21 @@ class _HiddenFromExecutor(ReentrantCallbackGroup):
         return False
 
 
+@dataclass(kw_only=True)
+class Counts:
+    """Of the samples that have come to a node."""
+
+    handled: int = 0
+    dropped: int = 0
+
+
 @dataclass
-class Feed:
+class Feed(Counts):
     """A hot subscription. DDS keeps its newest few messages, so no queue can build."""
 
     subscription: Any
     handle: Callable[[bytes], None]
     depth: int
-    handled: int = 0
-    dropped: int = 0
     _sequence: dict[bytes, int] = field(default_factory=dict)  # the last seen from each publisher
 
     def drain(self) -> int:
@@ -88,16 +95,69 @@ class _Periodic:
     due: float
 
 
-class LoopNode(Node):
-    """A node whose callbacks never run at the same time. Times are from the steady clock."""
+class Loop:
+    """The main thread's work, for one node or for several that share a process."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self) -> None:
         self.running = True
         self.lock = threading.RLock()
         self._feeds: list[Feed] = []
         self._periodic: list[_Periodic] = []
         self._next_due = math.inf
+
+    def wake_for(self, feed: Feed) -> None:
+        self._feeds.append(feed)
+
+    def every(self, period: float, action: Callable[[], object]) -> None:
+        self._periodic.append(_Periodic(period, action, time.monotonic()))
+        self._next_due = -math.inf
+
+    def run(self, context: Context) -> None:
+        """Serve feeds and periodic actions until `running` is cleared."""
+        waits = rclpy_implementation.WaitSet(
+            max(len(self._feeds), 1), 0, 0, 0, 0, 0, context.handle
+        )
+        while self.running:
+            pause = min(max(self._next_due - time.monotonic(), 0.0), LONGEST_SLEEP)
+            ready = self._wait(waits, pause)
+            with self.lock:
+                for feed in ready:
+                    feed.take()
+                if self._next_due <= time.monotonic():
+                    self._run_due()
+
+    def _wait(self, waits: Any, pause: float) -> list[Feed]:
+        if not self._feeds:
+            time.sleep(pause)
+            return []
+        waits.clear_entities()
+        for feed in self._feeds:
+            waits.add_subscription(feed.subscription.handle)
+        waits.wait(int(pause * 1e9))
+        return [
+            feed for index, feed in enumerate(self._feeds) if waits.is_ready("subscription", index)
+        ]
+
+    def _run_due(self) -> None:
+        now = time.monotonic()
+        for entry in self._periodic:
+            if entry.due <= now:
+                entry.due += entry.period * (1 + (now - entry.due) // entry.period)
+                entry.action()
+        self._next_due = min(entry.due for entry in self._periodic)
+
+
+class LoopNode(Node):
+    """A node whose callbacks never run at the same time. Times are from the steady clock."""
+
+    def __init__(self, name: str, beside: "LoopNode | None" = None) -> None:
+        """A node that runs `beside` another shares its loop, its lock and its end."""
+        super().__init__(name)
+        self.loop: Loop = beside.loop if beside else Loop()
+        self.lock = self.loop.lock
+        self.companions: list[LoopNode] = []
+        if beside:
+            beside.companions.append(self)
         self._hidden = _HiddenFromExecutor()
 
     def feed(
@@ -126,13 +186,12 @@ class LoopNode(Node):
             depth,
         )
         if wake:
-            self._feeds.append(feed)
+            self.loop.wake_for(feed)
         return feed
 
     def every(self, period: float, action: Callable[[], object]) -> None:
         """Call `action` from the loop. Missed calls are not made up."""
-        self._periodic.append(_Periodic(period, action, time.monotonic()))
-        self._next_due = -math.inf
+        self.loop.every(period, action)
 
     def listen(
         self,
@@ -183,22 +242,12 @@ class LoopNode(Node):
         """Warn, but at most once a second."""
         self.get_logger().warning(printable(text), throttle_duration_sec=1.0)
 
+    def run(self) -> None:
+        """Work until the loop's `running` is cleared."""
+        self.loop.run(self.context)
+
     def finish(self) -> None:
         """Called once when the loop has ended."""
-
-    def loop(self) -> None:
-        """Serve feeds and periodic actions until `running` is cleared."""
-        waits = rclpy_implementation.WaitSet(
-            max(len(self._feeds), 1), 0, 0, 0, 0, 0, self.context.handle
-        )
-        while self.running:
-            pause = min(max(self._next_due - time.monotonic(), 0.0), LONGEST_SLEEP)
-            ready = self._wait(waits, pause)
-            with self.lock:
-                for feed in ready:
-                    feed.take()
-                if self._next_due <= time.monotonic():
-                    self._run_due()
 
     def _logging_refusals(self, topic: str, handle: Callable[[Any], None]) -> Callable[[Any], None]:
         def careful(message: Any) -> None:
@@ -208,26 +257,6 @@ class LoopNode(Node):
                 self.complain(f"{topic} refused: {error}")
 
         return careful
-
-    def _wait(self, waits: Any, pause: float) -> list[Feed]:
-        if not self._feeds:
-            time.sleep(pause)
-            return []
-        waits.clear_entities()
-        for feed in self._feeds:
-            waits.add_subscription(feed.subscription.handle)
-        waits.wait(int(pause * 1e9))
-        return [
-            feed for index, feed in enumerate(self._feeds) if waits.is_ready("subscription", index)
-        ]
-
-    def _run_due(self) -> None:
-        now = time.monotonic()
-        for entry in self._periodic:
-            if entry.due <= now:
-                entry.due += entry.period * (1 + (now - entry.due) // entry.period)
-                entry.action()
-        self._next_due = min(entry.due for entry in self._periodic)
 
 
 def type_name(kind: type) -> str:

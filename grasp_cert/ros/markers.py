@@ -1,7 +1,6 @@
 """`markers` for rviz: forces, cones and the verdict. It costs nothing until someone subscribes."""
 
 import textwrap
-import threading
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from grasp_cert.core.certificate import Certificate, Verdict
 from grasp_cert.core.contacts import OBJECT_FRAME, frame_name
 from grasp_cert.ros.loop import Feed, LoopNode
 from grasp_cert.view.glyphs import contact_lines
+from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import pose_values
 
 LINE_WIDTH = 0.0005  # m
@@ -29,12 +29,11 @@ class MarkerPublisher:
         self._node = node
         self._mu = default_mu
         self._publisher = node.create_publisher(MarkerArray, "markers", 1)
-        self._loading = threading.Thread(target=_load_the_decoder, daemon=True)
         self._clouds: Feed | None = None
         self._lines = Marker(header=Header(frame_id="world"), ns="contacts", action=Marker.DELETE)
 
     def publish(self, certificate: Certificate, object_pose: Any) -> None:
-        if not (self._publisher.get_subscription_count() and self._can_decode()):
+        if not self._publisher.get_subscription_count():
             return
         self._clouds = self._clouds or self._node.feed(
             PointCloud2, "contact_wrenches", self._on_cloud, wake=False
@@ -61,15 +60,7 @@ class MarkerPublisher:
         )
         self._publisher.publish(MarkerArray(markers=[self._lines, verdict]))
 
-    def _can_decode(self) -> bool:
-        """Clouds need numba, which loads in another thread so that the stop key keeps working."""
-        if not self._loading.ident:
-            self._loading.start()
-        return not self._loading.is_alive()
-
     def _on_cloud(self, cloud: PointCloud2) -> None:
-        from grasp_cert.wire.cloud import decode_cloud
-
         segments, colours = contact_lines(decode_cloud(cloud), self._mu)
         self._lines = Marker(
             header=Header(frame_id=cloud.header.frame_id),
@@ -85,9 +76,3 @@ class MarkerPublisher:
                 for r, g, b in np.repeat(colours, 2, axis=0).tolist()
             ],
         )
-
-
-def _load_the_decoder() -> None:
-    from grasp_cert.wire.cloud import compile_cloud_kernels
-
-    compile_cloud_kernels()

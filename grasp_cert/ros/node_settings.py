@@ -101,6 +101,7 @@ class ProcessSettings(Settings):
     cpu: int = number(-1, "", -1, 4095, "The core to run on; -1 for any")
 
 
+COMPOSED = ("certificate_node", "gripper_node")  # the nodes in composed_node
 SETTINGS_OF: dict[str, tuple[type[Settings], ...]] = {
     "certificate_node": (CertificateNodeSettings, CertificateSettings),
     "gripper_node": (GripperNodeSettings, GateSettings),

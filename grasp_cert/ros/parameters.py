@@ -14,6 +14,7 @@ from rcl_interfaces.msg import (
 from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.settings import SettingsT, Spec
 from grasp_cert.ros.loop import LoopNode
+from grasp_cert.ros.node_settings import COMPOSED
 
 
 def declare(
@@ -44,18 +45,32 @@ def declare(
     return current
 
 
-def warn_of_unused(node: LoopNode) -> None:
-    """ROS ignores a misspelt parameter in silence, which would leave a limit at its default."""
-    known = list(node.get_parameters_by_prefix(""))
-    for name in _overrides(node).keys() - set(known):
-        close = difflib.get_close_matches(name, known, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"it has: {', '.join(known)}"
-        node.get_logger().warning(f"this node has no parameter {name}; {hint}")
+def warn_of_unused(nodes: list[LoopNode]) -> None:
+    """ROS ignores a misspelt parameter in silence, which would leave a limit at its default.
+
+    The nodes are those of one process. A value that they were all given is used if any has it.
+    """
+    given_to = {node: _overrides(node).keys() for node in nodes}
+    for name in set().union(*given_to.values()):
+        takers = [node for node in nodes if name in given_to[node]]
+        known = [each for node in takers for each in node.get_parameters_by_prefix("")]
+        if name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            hint = f"did you mean {close[0]}?" if close else f"it has: {', '.join(known)}"
+            takers[0].get_logger().warning(f"this node has no parameter {name}; {hint}")
 
 
 def _overrides(node: LoopNode) -> dict[str, Any]:
+    """The starting values. Where two nodes share a process, NODE.NAME is for one of them."""
+    for_any, for_this = {}, {}
     # rclpy has no public way to read a value before declaring it, and its own refusals name no unit.
-    return {name: parameter.value for name, parameter in node._parameter_overrides.items()}
+    for name, parameter in node._parameter_overrides.items():
+        owner, _, setting = name.partition(".")
+        if owner not in COMPOSED:
+            for_any[name] = parameter.value
+        elif owner == node.get_name():
+            for_this[setting] = parameter.value
+    return for_any | for_this
 
 
 def _descriptor(default: Any, spec: Spec, read_only: bool) -> ParameterDescriptor:

@@ -13,7 +13,8 @@ from grasp_cert.hardware.strength import measure_stall_currents, weigh
 from grasp_cert.sim.circuit import Build
 from grasp_cert.sim.electronics import refuse_other_boards
 from grasp_cert.sim.emulated_hand import EmulatedHand
-from grasp_cert.sim.things import NOTHING, World
+from grasp_cert.sim.things import NOTHING
+from grasp_cert.sim.world import World
 
 WEIGHT = 0.3  # share of the rated stall tension
 

@@ -9,7 +9,7 @@ from grasp_cert.files.servo_entry import NEUTRAL
 from grasp_cert.sim.circuit import Build
 from grasp_cert.sim.electronics import HORN_STOPS, electronics_for
 from grasp_cert.sim.servo_physics import GUIDE_FRICTION, Loads, Rigging, ServoState, turn_servos
-from grasp_cert.sim.things import World
+from grasp_cert.sim.world import World
 
 TAUT_FROM_STOP = 110  # µs, where the hand file does not say
 HELD_STIFFNESS = 800.0  # N/m of tendon, with a person holding its finger straight

@@ -1,4 +1,4 @@
-"""The emulated hand's world: an object that no scene describes, and fingers that meet each other."""
+"""What an emulated hand meets: an object that no scene describes, and its own other fingers."""
 
 import re
 from collections.abc import Callable
@@ -7,16 +7,13 @@ from typing import NamedTuple
 import mujoco
 import numpy as np
 
-from grasp_cert.core.contacts import Contacts
 from grasp_cert.core.errors import unknown_name
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.scene_model import OBJECT, SceneModel, load_model
 from grasp_cert.model.self_contact import colliding_with_itself
-from grasp_cert.sim.simulator import Simulator
 
 NOTHING = "none"
 SCENES_OWN = "scene"
-FAR_AWAY = 100.0  # m
 RANDOM = re.compile(r"(random|small)(?:-(\d{1,9}))?")
 LYING = (0.5**0.5, 0.5**0.5, 0.0, 0.0)  # turns a cylinder's axis from z to y
 
@@ -36,32 +33,6 @@ THINGS = {
     "cup": Thing("cylinder", (0.036, 0.045, 0.036), 0.25, 0.6),
     "can": Thing("cylinder", (0.033, 0.058, 0.033), 0.35, 0.6),
 }
-
-
-class World:
-    """A scene's hand, with an object by name. The servos that drive it are someone else's."""
-
-    def __init__(self, scene: Scene, name: str) -> None:
-        self.thing = thing_named(name)
-        bare = scene.model_copy(update={"servo": "ideal"})
-        self.sim = Simulator(bare, world_edit(bare, self.thing))
-        self._starts_empty = name == NOTHING
-        self.reset()
-
-    def reset(self) -> None:
-        self.sim.reset()
-        self.is_empty = self._starts_empty
-
-    def take_object(self) -> None:
-        self.is_empty = True
-
-    def step(self, duration: float) -> Contacts:
-        if self.is_empty:
-            sim = self.sim
-            joint = sim.data.joint(sim.model.body_jntadr[sim.parts.object_body])
-            joint.qpos[:3] = FAR_AWAY
-            joint.qvel[:] = 0.0
-        return self.sim.step(duration)
 
 
 def default_thing(contacts: str) -> str:

@@ -14,8 +14,8 @@ from grasp_cert.hardware.bridge import Bridge
 from grasp_cert.hardware.drivers.pulsed import PulsedServos
 from grasp_cert.sim.circuit import Build
 from grasp_cert.sim.emulated_hand import EmulatedHand
-from grasp_cert.sim.things import World
 from grasp_cert.sim.truth import grip_force
+from grasp_cert.sim.world import World
 
 TICK = 0.01  # s, as often as the board reports
 LONGEST_MOVE = 12.0  # s

@@ -10,7 +10,7 @@ from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.observation import Observation
 from grasp_cert.files.scene import Scene
 from grasp_cert.wire.cdr import Header
-from grasp_cert.wire.cloud import compile_cloud_kernels, decode_cloud
+from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import seconds
 from grasp_cert.wire.from_bytes import read_cloud
 from grasp_cert.wire.observer import Observer
@@ -26,8 +26,6 @@ class ReadingCertifier:
         scene: Scene | None = None,
         by_current: bool = False,
     ) -> None:
-        if not by_current:
-            compile_cloud_kernels()
         self._silence = (
             "no reading is arriving on servo_efforts"
             if by_current

@@ -9,8 +9,8 @@ from grasp_cert import Controller, FeetechGripper, GraspCertError, load_hand
 from grasp_cert.hardware.drivers.bus_session import attach
 from grasp_cert.sim.emulated_bench import with_emulated_baselines
 from grasp_cert.sim.emulated_hand import EmulatedHand
-from grasp_cert.sim.things import World
 from grasp_cert.sim.truth import grip_force
+from grasp_cert.sim.world import World
 
 GRIPPER = 6
 

@@ -66,17 +66,16 @@ def test_closing_the_output_leaves_the_demo_running(graph):
     assert demo.returncode == 0
 
 
-def test_the_sim_launch_file(graph):
-    certifies_then_ends_quietly(
-        graph, launch("sim_demo.launch.py", scene="pinch", namespace=graph.namespace)
-    )
+@pytest.mark.parametrize("composed", ["false", "true"])
+def test_the_sim_launch_file(graph, composed):
+    arguments = {"scene": "pinch", "composed": composed, "namespace": graph.namespace}
+    certifies_then_ends_quietly(graph, launch("sim_demo.launch.py", **arguments))
 
 
 def test_the_hand_command(graph):
     needs_emulator()
-    certifies_then_ends_quietly(
-        graph, [*GRASP_CERT, "hand", "--emulate", "--no-view", "--namespace", graph.namespace]
-    )
+    flags = ["--emulate", "--no-view", "--composed", "--namespace", graph.namespace]
+    certifies_then_ends_quietly(graph, [*GRASP_CERT, "hand", *flags])
 
 
 def test_the_hand_launch_file(graph):

@@ -126,7 +126,7 @@ def test_a_grasp_survives_packet_loss_and_a_cut_link(hosts, tmp_path):
     console("certified", after=lambda: [host.lose(10) for host in hosts])
 
 
-def test_the_readme_listener_hears_the_demo_from_another_host_only_with_the_network_flag(
+def test_the_documented_listener_hears_the_demo_from_another_host_only_with_the_network_flag(
     hosts, tmp_path
 ):
     here, there = hosts

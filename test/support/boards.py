@@ -18,7 +18,7 @@ from grasp_cert.hardware.drivers.pca9685 import Pca9685
 from grasp_cert.hardware.drivers.pulsed import PulsedServos
 from grasp_cert.sensing.sources.fingertip_feed import FingertipFeed
 from grasp_cert.sim.emulated_hand import EmulatedHand
-from grasp_cert.sim.things import World
+from grasp_cert.sim.world import World
 
 TICK = 0.002
 

@@ -7,13 +7,11 @@ from grasp_cert.certificate.warm_up import warm_up
 from grasp_cert.files.scene import load_scene
 from grasp_cert.ros.node_settings import SETTINGS_OF
 from grasp_cert.sim.simulator import Simulator
-from grasp_cert.wire.cloud import compile_cloud_kernels
 
 OPTIONAL = ("teleop_node", "view_node")
 
 for name in SETTINGS_OF.keys() - OPTIONAL:
     import_module(f"grasp_cert.ros.nodes.{name}")
 warm_up(has_hand=True)
-compile_cloud_kernels()
 Simulator(load_scene("pinch")).step(0.002)
 gc.freeze()

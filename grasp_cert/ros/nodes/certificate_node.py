@@ -1,6 +1,7 @@
 """contact_wrenches, skins or servo_efforts in; grasp_margin and grasp_certificate out."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -23,7 +24,7 @@ from grasp_cert.ros.optional import TFMessage
 from grasp_cert.ros.parameters import declare
 from grasp_cert.wire.cdr import Header
 from grasp_cert.wire.cloud import cloud_bytes
-from grasp_cert.wire.decode import expected_load
+from grasp_cert.wire.decode import expected_load, seconds
 from grasp_cert.wire.gazebo import CONTACTS, GazeboContacts
 from grasp_cert.wire.reading_certifier import ReadingCertifier
 from grasp_cert.wire.to_bytes import CertificateWriter, margin_bytes
@@ -37,6 +38,7 @@ UNKNOWN_PERIOD = 0.1  # s
 class CertificateNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("certificate_node")
+        self.hand_over: Callable[[Certificate, float], None] | None = None  # with its stamp, in s
         own = declare(self, CertificateNodeSettings())
         description = load_description(own.scene or DEFAULT_SCENE, own.config)
         pipeline = Pipeline(description)
@@ -163,6 +165,8 @@ class CertificateNode(LoopNode):
             self._publish(certificate, self.header())
 
     def _publish(self, certificate: Certificate, header: Header) -> None:
+        if self.hand_over:  # first, because a command is the most urgent answer
+            self.hand_over(certificate, seconds(header))
         self._margins.publish(margin_bytes(header, certificate))
         if self._certificates.get_subscription_count():
             self._certificates.publish(self._writer.write(header, certificate))

@@ -129,7 +129,7 @@ class ConsoleNode(LoopNode):
                 return
             self._began = now
         if 0 < self._own.duration <= now - self._began:
-            self.running = False
+            self.loop.running = False
         if self._own.script:
             self._play(now)
 

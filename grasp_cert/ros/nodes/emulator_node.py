@@ -12,7 +12,7 @@ from grasp_cert.ros.node_settings import BridgeNodeSettings, EmulatedObject
 from grasp_cert.ros.nodes.physics_node import PhysicsNode
 from grasp_cert.ros.parameters import declare
 from grasp_cert.sim.emulated_hand import EmulatedHand
-from grasp_cert.sim.things import World
+from grasp_cert.sim.world import World
 
 RATE = 200.0  # Hz
 PACE_PERIOD = 1.0  # s between looks at whether it keeps up

@@ -13,7 +13,7 @@ from grasp_cert.ros.loop import LoopNode
 from grasp_cert.ros.node_settings import HandChoice
 from grasp_cert.ros.parameters import declare
 from grasp_cert.sensing.sources.fingertip_feed import FingertipFeed
-from grasp_cert.wire.cloud import cloud_bytes, compile_cloud_kernels
+from grasp_cert.wire.cloud import cloud_bytes
 from grasp_cert.wire.decode import named_positions, wrench_values
 
 PERIOD = 0.01  # s between clouds made from wrenches
@@ -24,7 +24,6 @@ class FingertipNode(LoopNode):
         super().__init__("fingertip_node")
         config = load_config(locate(declare(self, HandChoice()).config))
         self._tips = FingertipFeed(config)
-        compile_cloud_kernels()
         self._clouds = self.create_publisher(PointCloud2, "contact_wrenches", 10)
         self._states = self.feed(JointState, "tendon_state", self._on_state, wake=False)
         if config.contacts == "fsr":

@@ -8,12 +8,13 @@ from sensor_msgs.msg import JointState
 
 from grasp_cert.control.link.actuator_link import GateLink, Label
 from grasp_cert.control.pipeline import Pipeline
+from grasp_cert.core.certificate import Certificate
 from grasp_cert.core.gate_settings import GateSettings
 from grasp_cert.files.hand_file import current_sensing, load_description
 from grasp_cert.hardware.real_joints import RealJoints
 from grasp_cert.ros.gripper_server import GripperServer
 from grasp_cert.ros.health import report_drops
-from grasp_cert.ros.loop import LATCHED, LoopNode
+from grasp_cert.ros.loop import LATCHED, Counts, LoopNode
 from grasp_cert.ros.node_settings import GripperNodeSettings
 from grasp_cert.ros.parameters import declare
 from grasp_cert.ros.stop_topic import join_stop
@@ -25,8 +26,9 @@ TICK = 0.01  # s; the gate also steps on every certificate
 
 
 class GripperNode(LoopNode):
-    def __init__(self) -> None:
-        super().__init__("gripper_node")
+    def __init__(self, beside: LoopNode | None = None) -> None:
+        """Beside a certificate node, it is handed each certificate and reads none from the topic."""
+        super().__init__("gripper_node", beside)
         own = declare(self, GripperNodeSettings())
         pipeline = Pipeline(load_description(own.scene, own.config))
         gate = pipeline.gate()
@@ -49,11 +51,20 @@ class GripperNode(LoopNode):
         if pipeline.scene.gripper_action:
             self._joints = RealJoints(pipeline.scene)
             self.feed(JointState, "joint_states", self._on_joint_states, depth=8)
-        certificates = self.feed(
-            DiagnosticArray, "grasp_certificate", self._on_certificate, raw=True
-        )
-        report_drops(self, certificates)
+        self._handed = Counts()
+        if beside:
+            report_drops(self, self._handed)
+        else:
+            topic = self.feed(DiagnosticArray, "grasp_certificate", self._on_certificate, raw=True)
+            report_drops(self, topic)
         self.every(TICK, self._step_if_idle)
+
+    def take_certificate(self, certificate: Certificate, stamp: float) -> None:
+        """Act at once on a certificate, whose reading has this stamp (s)."""
+        now = time.monotonic()
+        self._handed.handled += 1
+        self._link.hear_certificate(certificate, stamp, now)
+        self._step(now)
 
     def _configure(self, settings: GateSettings) -> None:
         self._link.gate.settings = settings
@@ -74,9 +85,7 @@ class GripperNode(LoopNode):
             self._link.gate.measured = self._joints.flexion.clip(0.0, 1.0)
 
     def _on_certificate(self, data: bytes) -> None:
-        now = time.monotonic()
-        self._link.hear_certificate(decode_certificate(data), stamp_of(data), now)
-        self._step(now)
+        self.take_certificate(decode_certificate(data), stamp_of(data))
 
     def _step_if_idle(self) -> None:
         now = time.monotonic()

@@ -12,7 +12,7 @@ from grasp_cert.ros.nodes.physics_node import PhysicsNode
 from grasp_cert.ros.parameters import declare
 from grasp_cert.sim.simulator import Simulator
 from grasp_cert.wire.cdr import Header
-from grasp_cert.wire.cloud import cloud_bytes, compile_cloud_kernels
+from grasp_cert.wire.cloud import cloud_bytes
 from grasp_cert.wire.decode import named_positions
 from grasp_cert.wire.to_bytes import wrench_bytes
 
@@ -24,7 +24,6 @@ class SimNode(PhysicsNode):
         super().__init__("sim_node")
         own = declare(self, SimNodeSettings())
         sim = Simulator(load_scene(own.scene))
-        compile_cloud_kernels()
         self.simulate(sim, own.rate)
         self._contacts = Contacts.from_arrays([], [], [])
         self._clouds = self.create_publisher(PointCloud2, "contact_wrenches", 10)

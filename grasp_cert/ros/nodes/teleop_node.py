@@ -26,13 +26,13 @@ class TeleopNode(LoopNode):
         self._release = self.create_client(Trigger, "release")
         self._display = Terminal()
 
-    def loop(self) -> None:
-        while self.running and not self._release.wait_for_service(0.2):
+    def run(self) -> None:
+        while self.loop.running and not self._release.wait_for_service(0.2):
             self._display.show("waiting for a hand; start `grasp-cert hand` in another terminal")
         began = time.monotonic()
         frames = 0
         for landmarks, seen_at in self._camera.sightings():
-            if not self.running:
+            if not self.loop.running:
                 break
             frames += 1
             wish = self._mirror.see(landmarks, seen_at)

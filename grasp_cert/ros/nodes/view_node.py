@@ -26,13 +26,12 @@ from grasp_cert.ros.node_settings import ViewNodeSettings
 from grasp_cert.ros.parameters import declare
 from grasp_cert.ros.remote_switch import RemoteSwitch
 from grasp_cert.ros.stop_topic import join_stop
-from grasp_cert.sim.things import thing_named
 from grasp_cert.view.controls import Controls
 from grasp_cert.view.frames import Frames
 from grasp_cert.view.glyphs import contact_lines
 from grasp_cert.view.snapshot import Snapshot, carried_twist
 from grasp_cert.view.terminal import CLEAR_LINE
-from grasp_cert.wire.cloud import compile_cloud_kernels, decode_cloud
+from grasp_cert.wire.cloud import decode_cloud
 from grasp_cert.wire.decode import (
     decode_certificate,
     decode_gate_state,
@@ -65,10 +64,12 @@ class ViewNode(LoopNode):
         super().__init__("view_node")
         os.nice(NICENESS)  # the control loop comes first
         from grasp_cert.view.server import HOST, PageServer
-        from grasp_cert.view.stage import Stage
 
         own = declare(self, ViewNodeSettings())
-        scene = load_scene(own.scene)
+        self._scene = scene = load_scene(own.scene)
+        if not scene.model:
+            raise GraspCertError("the live view needs a scene with a `model`")
+        self._object = own.object
         self._hand = scene.hand()
         self._mu = scene.certificate_settings().mu
         self._latest = {topic: Latest[Any](STALE) for topic in WATCHED}
@@ -89,11 +90,7 @@ class ViewNode(LoopNode):
             "script": RemoteSwitch(self, "console_node", "script", own.script),
         }
         self._offers_script = own.script
-        compile_cloud_kernels()
         self._server = PageServer(own.port, self._on_request)
-        self._stage = self._server.change(
-            partial(Stage, self._server.viser, scene, thing_named(own.object))
-        )
         self.every(PERIOD, self._draw)
         clear = CLEAR_LINE * sys.stdout.isatty()
         print(f"{clear}Live view: http://{HOST}:{self._server.viser.get_port()}", flush=True)
@@ -140,17 +137,28 @@ class ViewNode(LoopNode):
     def _on_state(self, message: DiagnosticArray) -> None:
         self._gate.put(decode_gate_state(message), time.monotonic())
 
-    def _draw(self) -> None:
-        # Only from the first browser on, because each subscriber costs the nodes that publish.
-        if not (self._server.tabs or self._watched):
-            return
-        self._watched = self._watched or [
+    def _begin_watching(self) -> None:
+        """This waits for the first browser. The stage takes over half of this node's memory, and
+        each subscriber costs the nodes that publish.
+        """
+        from grasp_cert.sim.things import thing_named
+        from grasp_cert.view.stage import Stage
+
+        build = partial(Stage, self._server.viser, self._scene, thing_named(self._object))
+        self._stage = self._server.change(build)
+        self._watched = [
             self.feed(kind, topic, self._keeper(topic), wake=False, raw=kind is DiagnosticArray)
             for topic, kind in WATCHED.items()
         ]
-        for feed in self._watched:
-            feed.drain()
+
+    def _draw(self) -> None:
+        if not (self._server.tabs or self._watched):
+            return
         try:
+            if not self._watched:
+                self._begin_watching()
+            for feed in self._watched:
+                feed.drain()
             self._show(time.monotonic())
         except GraspCertError as error:
             self.complain(f"cannot draw: {error}")

@@ -11,7 +11,7 @@ const byId = (id) => document.getElementById(id);
 const touchedAt = new Map(); // by input
 const followers = []; // each sets one control to what a frame says is in force
 const plot = addPlots(byId("first-plot"), byId("more-plots"));
-const stage = addStage();
+let stage; // added with the first frame, by when the server has built its scene
 let shownFacts = "";
 let hasEnded = false;
 
@@ -19,7 +19,7 @@ const send = connect({
   onFrame: show,
   onSilence: () => loseLink(),
   onClose: () => {
-    stage.remove(); // or its own socket would keep failing, and delay ours
+    stage?.remove(); // or its own socket would keep failing, and delay ours
     loseLink();
   },
 });
@@ -43,6 +43,7 @@ function show(frame) {
     hasEnded = true;
     return;
   }
+  stage ??= addStage();
   if (document.body.dataset.link !== "live") setLive(true);
   for (const id of ["title", "verdict", "detail", "introduction", "step", "notice", "caveats"]) {
     setText(byId(id), frame[id]);

@@ -15,7 +15,7 @@ from grasp_cert.sim.emulated_bench import with_emulated_baselines
 from grasp_cert.sim.emulated_hand import EmulatedHand
 from grasp_cert.sim.sensors import Sensors
 from grasp_cert.sim.simulator import Simulator
-from grasp_cert.sim.things import World
+from grasp_cert.sim.world import World
 from support.boards import needs_emulator
 from support.hands import HANDS, drafted
 
