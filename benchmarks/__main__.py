@@ -7,7 +7,18 @@ from importlib import import_module
 from grasp_cert.core.errors import unknown_name
 from grasp_cert.ros.discovery import discovery_environment
 
-USUAL = ["quality", "tick", "steady", "start", "loop", "demo", "bridge", "commands", "glitches"]
+USUAL = [
+    "quality",
+    "tick",
+    "steady",
+    "start",
+    "grasp_time",
+    "loop",
+    "demo",
+    "bridge",
+    "commands",
+    "glitches",
+]
 ON_REQUEST = ["soak", "sensors", "grippers", "roll", "rules", "shake"]
 
 

@@ -9,7 +9,11 @@ from support.unknown_objects import attempt
 
 from benchmarks.report import show
 
-MODELS = [Path(name) for name in os.environ.get("GRASP_CERT_BENCH_HANDS", "").split(":") if name]
+MODELS = [
+    Path(name).absolute()
+    for name in os.environ.get("GRASP_CERT_BENCH_HANDS", "").split(":")
+    if name
+]
 SEEDS = range(200, 220)
 
 

@@ -1,4 +1,4 @@
-"""The first release, taken from git's history, as the baseline of the same run."""
+"""An earlier release, taken from git's history, as the baseline of the same run."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ from typing import Any
 
 from support.commands import ROOT
 
-COMMIT = "370769e"
+COMMIT = "e3e1865"
 
 
 @contextmanager

@@ -170,7 +170,7 @@ def _lines(report: "GraspReport") -> Iterator[str]:
         if roll.closure_lost_at is not None:
             yield f"  Closure is {'lost' if not roll.least_found else 'no longer proven'} at {roll.closure_lost_at:.1f}°"
         if roll.over_promise:
-            yield f"  The snapshot over-promises by up to {roll.over_promise:.2f} times"
+            yield f"  Q at the start is up to {roll.over_promise:.2f} times the least over the roll"
     if turned := report.spatial_roll:
         worst = ", ".join(f"{part:.1f}" for part in turned.least_at)
         yield f"Roll within {turned.within:g}° about any axis: Q is {turned.snapshot:.5f} at the start, and proven at least {turned.minimum:.5f} throughout"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from numbers import Real
 
 from numpy.typing import ArrayLike
 
@@ -122,16 +123,24 @@ class Controller:
         self._commands = gate.hand.by_name(gate.step(time))
         return dict(self._commands)
 
-    def grasp(self) -> None:
+    def grasp(self, width: float | None = None) -> None:
         """Ask for each finger to close until it presses with the scene's `grip_force`.
 
         The outcome becomes `held` or `missed`. The gate then tightens and relaxes the grip as the
         load requires. A second `grasp` never loosens a hold.
 
+        Args:
+            width: A width in m that the object does not exceed, to which the fingers may hurry. An
+                object that is wider after all is met harder, but within the crush limit. The first
+                call with a width takes a moment, because it measures the scene's model.
+
         Raises:
-            GraspCertError: If the hand is stopped.
+            GraspCertError: If the hand is stopped, or the width is not a positive number.
         """
-        self._gate.grasp()
+        require("width", width, (Real, type(None)), "a number of metres")
+        if width is not None and not width > 0:
+            raise GraspCertError(f"width must be more than 0 m, not {width}")
+        self._gate.grasp(hurry_to=0.0 if width is None else self._pipeline.flexion_at(width))
 
     def release(self) -> None:
         """Ask the hand to unload gently and then open, after which the outcome is `released`.

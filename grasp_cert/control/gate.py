@@ -92,7 +92,7 @@ class Gate:
         if not repeat_request or self.request.abandoned:
             self.abandon()
         elif self.request.kind is Event.GRASP:
-            self.grasp(self.request.reach, self.request.most_force)
+            self.grasp(self.request.reach, self.request.most_force, self.request.hurry_to)
         else:
             self._begin(Request(self.request.kind), self._goal)
 
@@ -101,10 +101,12 @@ class Gate:
         others = self.flexion if self.busy else self._goal
         self._begin(Request(Event.GOAL), self.hand.goal(flexions, others))
 
-    def grasp(self, reach: float = 1.0, most_force: float = math.inf) -> None:
+    def grasp(
+        self, reach: float = 1.0, most_force: float = math.inf, hurry_to: float = 0.0
+    ) -> None:
         """Close each finger until it presses with the grip force, or up to the flexion `reach`."""
         floor = self.flexion * (self.grip.state is not Grip.EMPTY)
-        self._begin(Request(Event.GRASP, reach, most_force, floor), self.flexion)
+        self._begin(Request(Event.GRASP, reach, most_force, hurry_to, floor), self.flexion)
         self.policy.begin(self.flexion)
 
     def release(self, flexion: float = 0.0) -> None:
@@ -261,6 +263,7 @@ class Gate:
             if self._holds and certificate.force_closure
             else self.policy.free_goal(self._goal, self.flexion, certificate.crush_force),
             reach=self.request.reach,
+            hurry_to=self.request.hurry_to,
             forces=self.hand.forces(certificate),
             gain=settings.usual_stiffness * self.policy.gain,
             gentle_speed=self._gentle_speed(),
@@ -287,7 +290,7 @@ class Gate:
             self._goal = np.minimum(self._goal, self.flexion + move.step)
             return move
         move = self._grasp(now) if self.busy else self._follow(now)
-        return damage.slowed(blind_fingers.within_reach(move, now, self._holds), now)
+        return damage.slowed(blind_fingers.within_reach(move, now, self.hand, self._holds), now)
 
     def _why_frozen(self, now: Situation) -> str:
         """Why no command may loosen or close further; empty if they may."""

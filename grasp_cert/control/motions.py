@@ -26,6 +26,7 @@ class Situation(NamedTuple):
     felt: Floats  # the flexion whose effect the certificate shows
     goal: Floats  # flexion
     reach: float  # the flexion up to which a grasp may close
+    hurry_to: float  # the flexion up to which it is not expected to touch anything
     forces: Floats  # N on the actuator's most loaded finger
     gain: Floats  # N expected for each unit of flexion; limits are checked with the worst case
     gentle_speed: float  # 1/s at which a pressing finger may loosen
@@ -35,6 +36,11 @@ class Situation(NamedTuple):
     def has_timed_out(self) -> bool:
         """Whether the certificate is too old to act on."""
         return self.age > self.settings.timeout
+
+    @property
+    def may_hurry(self) -> np.ndarray:
+        """For each actuator, whether it is short of the width that was given, and nothing is felt."""
+        return (self.flexion < self.hurry_to) & (self.certificate.grip_force <= self.touch)
 
     def closing(self, step: Floats) -> "Move":
         return Move(step, Action.CLOSING, f"to a grip of {self.settings.grip_force:g} N")

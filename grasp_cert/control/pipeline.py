@@ -60,6 +60,19 @@ class Pipeline:
 
             hand, drives = dry_run(self.scene)
         latency = min(tuning.TRANSPORT + drives.dead_time + float(drives.lag.max()), 1.0)
-        settings = GateSettings(latency=latency, max_squeeze=1.0).updated(self.scene.gate_values)
-        may_hurry = "latency" not in self.scene.gate
-        return lambda: Gate(hand, settings, UnknownStiffnessPolicy(hand, drives, may_hurry))
+        settings = GateSettings(latency=latency, max_squeeze=1.0, close_speed=tuning.GUARDED_SPEED)
+        settings = settings.updated(self.scene.gate_values)
+        measures_delay = "latency" not in self.scene.gate
+        return lambda: Gate(hand, settings, UnknownStiffnessPolicy(hand, drives, measures_delay))
+
+    def flexion_at(self, width: float) -> float:
+        """About the flexion at which the fingers are this far apart (m); 0 if no model tells."""
+        return 1 - width / self._opening if width < self._opening else 0.0
+
+    @cached_property
+    def _opening(self) -> float:
+        if not self.scene.model:
+            return 0.0
+        from grasp_cert.model.empty_hand import EmptyHand  # MuJoCo
+
+        return EmptyHand(self.scene).opening()

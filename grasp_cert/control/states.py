@@ -64,6 +64,7 @@ class Request:
     kind: Event
     reach: float = 1.0  # the flexion up to which a grasp may close
     most_force: float = float("inf")  # N; it lowers the crush limit until the next request
+    hurry_to: float = 0.0  # the flexion up to which a grasp is not expected to touch anything
     floor: Floats | float = 0.0  # the flexion of a hold that a grasp found, which it keeps
     if_empty: Outcome = Outcome.MISSED  # the outcome once it has ended, while nothing is held
     began: float = float("inf")  # s; the time of the first step after it

@@ -38,9 +38,8 @@ SEATING_TIME = 0.6  # s; long enough for the seating squeeze to reach its depth 
 
 TRANSPORT = 0.04  # s from contacts to command and back, unless the loop shows it to be less
 LEAST_TRANSPORT = 0.01  # s that is assumed, if a stated latency leaves less beside the lag
+GUARDED_SPEED = 1.5  # 1/s, for `close_speed`; light fingers overshoot the grip from any faster
 STRIKE = 0.8  # share of the crush limit with which a finger may meet the stiffest object
-BRUSHING = 0.1  # share of close_speed once a jaw feels the object, which then has time to turn flat
-BRUSH_TIME = 0.45  # s for which that lasts; an object that is far off centre is then pushed across
 ARRIVED = 0.002  # flexion from its end, within which a finger has closed
 STROKE_SPARE = 1.5  # times its stroke's time, after which a finger driven by effort has missed
 PUSH_GROWTH = 1.4  # times, each time that a push has not moved the object to the other fingers

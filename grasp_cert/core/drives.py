@@ -24,6 +24,8 @@ class Drives(NamedTuple):
     stiffness: Floats  # N for each unit of flexion, at the fingertip, on the stiffest object
     strongest: Floats  # N at the fingertip when the actuators stall
     impact: Floats  # N with which the finger's inertia strikes, for each flexion per second
+    denting: Floats  # N for each unit of flexion by which the finger itself enters that object
+    filtering: Floats  # s by which the actuator smooths its command
     trailing: Floats  # (actuators, 3): flexion by which it trails a command that moves at SPEEDS
     dead_time: float  # s before a command has any effect
     directions: Floats  # (actuators, 3): the way that its fingers close; zero if they cancel
@@ -51,6 +53,15 @@ class Drives(NamedTuple):
         `transport` is the time (s) until a touch can change its command.
         """
         return force / (self.stiffness * (transport + LAG_LEFT * self.lag) + self.impact)
+
+    def recalling_speed(self, force: float, transport: float) -> Floats:
+        """As `stopping_speed`, if the command is sure to be taken back as soon as the touch is felt.
+
+        A damped finger trails far behind its command, but in that short time it can only dent the
+        object. A loop that stalled just then would leave the whole lead pressing.
+        """
+        denting = force / (self.denting * (transport + self.filtering) + self.impact)
+        return np.maximum(denting, self.stopping_speed(force, transport))
 
     def balanced_shares(self, touching: np.ndarray) -> Floats:
         """Each finger's share of the grip force. Those on one side share what faces them."""
@@ -83,6 +94,8 @@ def stated_drives(hand: Hand, lag: float) -> Drives:
         stiffness=np.where(moves, hand.force_gain, 1.0),
         strongest=np.full(count, np.inf),
         impact=np.zeros(count),
+        denting=np.full(count, np.inf),
+        filtering=np.zeros(count),
         trailing=np.tile(lag * SPEEDS, (count, 1)),
         dead_time=0.0,
         directions=np.zeros((count, 3)),

@@ -107,7 +107,11 @@ class GateSettings(Settings):
         "The fastest change of flexion. Keep it within what the actuators can follow",
     )
     close_speed: float = number(
-        0.8, "1/s", 0.01, 100, "The speed at which `grasp` closes the hand, in flexion per second"
+        0.8,
+        "1/s",
+        0.01,
+        100,
+        "The fastest that `grasp` closes the hand, in flexion per second. Where the scene gives no stiffness, the default is 1.5",
     )
     squeeze_rate: float = number(
         0.0,

@@ -42,6 +42,7 @@ class _Group(NamedTuple):
     spring: float = 0.0  # J: twice the energy stored
     strongest: float = 0.0  # N
     impact: float = 1.0  # N s
+    denting: float = 1.0  # N
     tip: int = 0  # the geom that moves furthest
     direction: Floats = np.zeros(3)
 
@@ -59,7 +60,7 @@ def dry_run(scene: Scene) -> DryRun:
         by_fingers[each.fingers] if each.open != each.closed else _Group()
         for each in hand.actuators
     ]
-    partners, stiffness, _, _, strongest, impact, tips, directions = map(
+    partners, stiffness, _, _, strongest, impact, denting, tips, directions = map(
         np.array, zip(*groups, strict=True)
     )
 
@@ -82,6 +83,8 @@ def dry_run(scene: Scene) -> DryRun:
         stiffness=stiffness,
         strongest=strongest,
         impact=impact,
+        denting=denting,
+        filtering=empty.filter_times,
         trailing=np.maximum.accumulate(np.maximum(trailing, LEAST_LAG * SPEEDS), axis=1),
         dead_time=SERVO_FRAMES[scene.servo] + empty.delay,
         directions=directions,
@@ -124,6 +127,7 @@ def _group(scene: Scene, empty: EmptyHand, stroke: Stroke, fingers: tuple[int, .
         spring=spring,
         strongest=rigid[-1] * (empty.parts.stall_forces()[members] / pulls).min(),
         impact=np.sqrt(contact * empty.inertia(stroke, fingers) / moving),
+        denting=contact * longest,
         tip=geoms[rates.argmax()],
         direction=shifts.sum(axis=0) / rates.sum(),
     )

@@ -35,11 +35,12 @@ class ActuatorPort:
         wake: bool,
         period: float = 0.02,
         is_up: Callable[[], bool] = lambda: True,
+        is_direct: bool = False,
     ) -> None:
         """While not `is_up`, it takes no command and reports nothing, so the gate holds."""
         self._is_up = is_up
         self.force = 0.0  # N that came with the last command, for a gripper that limits its own
-        self.link = ActuatorLink()
+        self.link = ActuatorLink(is_direct)
         self._node = node
         self._hand = hand
         self._in_force = in_force

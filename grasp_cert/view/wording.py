@@ -77,7 +77,7 @@ CHECKS = {
     "load_trend": ("rising load", "The load that is expected in a moment, if it keeps rising."),
     "expected_load": ("expected load", "A load that a program has said is still to come."),
     "sliding": ("sliding", "How near the load is to one at which the object was seen to slide."),
-    "displacement": ("displacement", "How far the load has moved the object in the hand."),
+    "displacement": ("movement in the hand", "How far the load has moved the object in the hand."),
     "speed": ("speed", "How fast the load is moving the object in the hand."),
     "closure": ("force closure", "Whether the contacts can resist a load in every direction."),
     "crush": ("crush limit", "The hardest finger's force against the most that is allowed."),
@@ -100,6 +100,17 @@ def present_step(seen: Snapshot) -> str:
     if seen.is_stopped:
         return "The demo waits until you resume."
     return STEPS.get(seen.demo_step or "start", "")
+
+
+def halt(seen: Snapshot) -> str:
+    """What the banner says; empty while the hand may move."""
+    if seen.is_disarmed and not seen.is_stopped:
+        return "The servos are not armed."
+    if seen.gate.action is Action.STOPPED:
+        return "STOPPED. Nothing moves until you resume."
+    if seen.is_stopped and not seen.is_disarmed:
+        return "STOP was sent, but the gate has not confirmed it."
+    return "STOPPED, and the servos are not armed." if seen.is_stopped else ""
 
 
 def headline(seen: Snapshot) -> Headline:
@@ -131,7 +142,11 @@ def facts(seen: Snapshot, dent: float) -> list[Fact]:
     """`dent` is the deepest one (m) since the object was last put back."""
     certificate = seen.certificate
     lines = [
-        Fact("Grip", _grip(seen), "The force with which the hardest finger presses."),
+        Fact(
+            "Grip",
+            _grip(seen),
+            "The force of the one finger that presses hardest. All share the load.",
+        ),
         Fact("Load", _load(seen), "What the hand must carry: weight, pull and acceleration."),
         Fact("Applied", _applied(seen), "What you or the demo apply at the object's centre."),
         Fact(
@@ -184,7 +199,7 @@ def _grip(seen: Snapshot) -> str:
     if math.isnan(certificate.grip_force):
         return "unknown"
     limit = min(certificate.crush_force, certificate.bearable_force)
-    return f"{certificate.grip_force:.1f} N of at most {limit:.1f} N"
+    return f"{certificate.grip_force:.1f} N on one finger, of at most {limit:.1f} N"
 
 
 def _load(seen: Snapshot) -> str:

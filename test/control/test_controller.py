@@ -6,8 +6,9 @@ import pytest
 from support.grasps import pinch
 from support.rigs import holding, scene_with
 
-from grasp_cert import Contacts, Controller, GraspCertError, Observation
+from grasp_cert import Contacts, Controller, GraspCertError, Observation, load_scene
 from grasp_cert.sim.simulator import Simulator
+from grasp_cert.sim.truth import grip_force
 from grasp_cert.studies.lockstep import Lockstep
 
 NOTHING = Contacts.from_arrays([], [], [])
@@ -87,3 +88,26 @@ def test_a_clock_that_starts_again_does_not_stall_the_hand():
     assert commands["thumb"] == pytest.approx(0.0576)
     with pytest.raises(GraspCertError, match="time must be a number"):
         controller.step(Observation(math.nan, NOTHING))
+
+
+def pinch_grasp(width):
+    """The seconds until `held`, the peak force and the last one."""
+    loop = Lockstep(load_scene("pinch"), 0.004)
+    grips = []
+    loop.controller.grasp(width)
+    assert loop.run(6.0, lambda: grips.append(grip_force(loop.contacts)) or loop.is_done())
+    assert loop.controller.state.outcome == "held"
+    return 0.004 * len(grips), max(grips), grips[-1]
+
+
+def test_a_hand_of_stated_stiffness_hurries_to_a_width_and_survives_a_wrong_one():
+    plain, right, wrong = map(pinch_grasp, (None, 0.049, 0.001))
+    assert right[0] < plain[0]
+    assert wrong[1] <= 10
+    assert [right[2], wrong[2]] == pytest.approx([plain[2]] * 2, rel=0.2)
+
+
+@pytest.mark.parametrize("width", [0, -0.04, float("nan"), "0.04"])
+def test_a_width_must_be_a_positive_number(width):
+    with pytest.raises(GraspCertError, match="width must be"):
+        Controller(load_scene("pinch")).grasp(width)

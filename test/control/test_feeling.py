@@ -40,6 +40,29 @@ def test_late_news_slows_the_hand_and_it_still_keeps_the_limit(scene_of, name):
     assert (result.outcome, result.peak <= 1) == ("held", True), result
 
 
+def test_a_stiff_servo_whose_inertia_looks_like_a_block_closes_with_late_news(scene_of):
+    assert attempt(scene_of("single jaw"), 4, delay=0.02).outcome == "held"
+
+
+@pytest.mark.parametrize("name", ["independent", "linkage"])
+def test_a_width_hastens_the_grasp(scene_of, name):
+    plain, told = (attempt(scene_of(name), 2, excess=excess) for excess in (None, 0.005))
+    assert told.is_good, told
+    assert told.time < plain.time - 0.1
+
+
+@pytest.mark.parametrize("name", ["weak", "independent", "sluggish", "linkage", "force"])
+@pytest.mark.parametrize("delay", [0.0, 0.03])
+def test_a_width_that_is_far_too_small_still_keeps_the_limit_on_a_hard_object(
+    scene_of, name, delay
+):
+    scene = scene_of(name)
+    limit = 4 * scene.gate_settings().grip_force
+    scene = scene.with_settings({"crush_force": limit})
+    result = attempt(scene, 4, delay, excess=-1.0, contact_time=0.005)
+    assert (result.outcome, result.peak <= 1) == ("held", True), result
+
+
 class OwnLoop:
     def __init__(self, scene, shift):
         self.model, self.data = with_unknown_object(scene, 2)

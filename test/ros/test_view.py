@@ -9,7 +9,7 @@ import pytest
 pytest.importorskip("rclpy", reason="needs ROS 2: rclpy")
 
 from geometry_msgs.msg import PoseStamped, WrenchStamped
-from sensor_msgs.msg import JointState
+from sensor_msgs.msg import JointState, PointCloud2
 from support.boards import needs_emulator
 from support.browser import control, fact, live_view, number, pixels, press, shows
 from support.ros import wait_for
@@ -127,12 +127,15 @@ def test_the_page_says_when_it_is_cut_off_and_comes_back_by_itself(graph):
         view.send_signal(signal.SIGSTOP)
         shows(page, "#no-link", "No link")
         assert page.locator("#verdict").is_hidden()
-        assert page.locator("#stop").is_disabled()
+        page.keyboard.press("Space")
         view.send_signal(signal.SIGCONT)
-        shows(page, "#verdict", "no_contact")
+        shows(page, "#halted", "STOPPED")
+        press(page, "Resume")
+        graph.wait_for_state("idle")
 
         stop_nodes([view])
         shows(page, "#no-link", "has ended")
+        assert page.locator("#stop").is_disabled()
         sockets = []
         page.on("websocket", lambda socket: sockets.append(socket))
         page.wait_for_timeout(3000)
@@ -141,6 +144,21 @@ def test_the_page_says_when_it_is_cut_off_and_comes_back_by_itself(graph):
         shows(page, "#verdict", "no_contact")
         press(page, "STOP")
         graph.wait_for_state("stopped")
+
+
+def test_unreadable_messages_leave_stop_working_and_a_stop_awaits_the_gates_word(graph):
+    def publish_nonsense():
+        graph.publish("contact_wrenches", PointCloud2(height=1, width=1, point_step=4))
+        graph.publish("tendon_state", JointState(name=["toe"], position=[0.0]))
+
+    with live_view(graph, scene="pinch") as open_tab:
+        page = open_tab()
+        shows(page, "#title", "No verdict")
+        publish_nonsense()
+        graph.node.create_timer(0.05, publish_nonsense)
+        wait_for(lambda: "refused" in graph.log(), "a refusal")
+        press(page, "STOP")
+        shows(page, "#halted", "has not confirmed")
 
 
 def test_every_control_follows_the_hand_in_each_tab(graph):

@@ -49,7 +49,8 @@ def wait_for(condition, what, patience=PATIENCE, meanwhile=lambda: None):
 class Graph:
     """Nodes in a namespace of their own. `seen[topic]` lists what the probe has received."""
 
-    def __init__(self):
+    def __init__(self, shows_log=True):
+        self._shows_log = shows_log
         self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
         self.processes = {}
         self.seen = defaultdict(list)
@@ -78,7 +79,8 @@ class Graph:
 
     def __exit__(self, *_):
         stop_nodes(list(self.processes.values()))
-        print(self.log())  # pytest shows it if the test fails
+        if self._shows_log:
+            print(self.log())  # pytest shows it if the test fails
         self._log.close()
         self._spinning = False
         self._thread.join()

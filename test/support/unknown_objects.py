@@ -60,14 +60,30 @@ def with_unknown_object(scene: Scene, seed: int) -> tuple[mujoco.MjModel, mujoco
     return model, data
 
 
-def attempt(scene: Scene, seed: int, delay: float = 0.0) -> Result:
-    """One grasp in a user's own loop, whose observations are `delay` seconds late."""
+def attempt(
+    scene: Scene,
+    seed: int,
+    delay: float = 0.0,
+    excess: float | None = None,
+    contact_time: float = 0.0,
+) -> Result:
+    """One grasp in a user's own loop, whose observations are `delay` seconds late.
+
+    With `excess`, the controller is told a width that is larger than the object's by so much (m).
+    A short `contact_time` (s) makes every contact hard.
+    """
     model, data = with_unknown_object(scene, seed)
+    if contact_time:
+        model.geom_solref[:, 0] = contact_time
     hand = MujocoHand(model, data, scene, correct_solver=True)
     controller = Controller(scene)
     late = deque([hand.read()], maxlen=1 + round(delay / model.opt.timestep))
     start = data.body(BLOCK).xpos.copy()
-    controller.grasp()
+    if excess is None:
+        controller.grasp()
+    else:
+        width = 2 * model.geom_size[model.body(BLOCK).geomadr[0], 0]
+        controller.grasp(width=max(width + excess, 1e-4))
     peak = 0.0
     ended = LONGEST
     while data.time < ended + WATCHED:

@@ -21,18 +21,19 @@ class Approach:
         self._drives = drives
         self._aim = np.where(drives.by_effort, drives.approach, 1.0)
         self._is_alone = drives.moves.sum() == 1
+        self._is_coupled = self._is_alone and not drives.by_effort.any()
         self._elapsed = 0.0  # s
-        self._brushed_at = math.inf  # when a lone actuator first felt the object, however faintly
-
-    @property
-    def is_brushing(self) -> bool:
-        """Whether to go slowly, so that the object can turn flat between the jaws."""
-        return not self.is_over and 0 <= self._elapsed - self._brushed_at < tuning.BRUSH_TIME
+        self._knocked_at = math.inf  # when the first of two coupled jaws met the object
 
     def aim(self, now: Situation, reached: Floats, transport: float) -> Floats:
         """The flexion to move toward. `reached` is where the fingers are, behind their commands."""
         drives = self._drives
         self._elapsed += now.dt
+        if self._is_coupled and is_one_sided(now.certificate):
+            self._knocked_at = min(self._knocked_at, self._elapsed)
+        # That blow is no grip. Starting again from rest lets the object turn flat between the jaws.
+        if 0 <= self._elapsed - self._knocked_at < transport + tuning.STEP_TIME:
+            return np.minimum(reached, now.flexion)
         # A lone actuator has nobody to wait for, and may first have to push the object across.
         firm = tuning.OWN_SHARE * now.settings.grip_force if self._is_alone else now.touch
         touches = (now.forces > firm) & drives.moves & ~self.has_touched
@@ -47,9 +48,6 @@ class Approach:
             # An object that is met after all must not get the approach's effort.
             gentle = drives.effort_for(now.settings.grip_force)
             return np.where(drives.by_effort, np.minimum(gentle, self._aim), self._aim)
-        if self._is_alone and now.certificate.grip_force > 0 and self._brushed_at == math.inf:
-            self._brushed_at = self._elapsed
-            return np.where(drives.by_effort, self._aim, reached)
         return self._aim
 
 

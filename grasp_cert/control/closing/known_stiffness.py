@@ -16,16 +16,16 @@ class KnownStiffnessPolicy(ClosingPolicy):
         missing = settings.grip_force - now.forces
         least = tuning.CREEP * settings.grip_force
         to_add = np.maximum(tuning.OWN_SHARE * missing, least) * (missing > least)
-        if settings.approach_force:  # a stiff hand would take too long to feel its way in
+        if settings.approach_force or now.hurry_to:  # to feel its way in would take too long
             is_too_hard = missing < -tuning.OVERSHOOT * settings.grip_force
-            hurried = np.maximum(to_add, settings.approach_force)
-            to_add = np.where(now.forces < now.touch, hurried, to_add)
+            landing = np.where(now.may_hurry, now.certificate.crush_force, settings.approach_force)
+            to_add = np.where(now.forces < now.touch, np.maximum(to_add, landing), to_add)
             to_add = np.where(is_too_hard, tuning.OWN_SHARE * missing, to_add)
         felt = np.maximum(now.felt, 0.0 if now.certificate.grip_force else settings.clear_flexion)
         wanted = clipped(felt + to_add / now.gain, 0.0, now.reach)
         # A finger never moves against its aim: after backing off, `felt` is tighter than it is now.
         least_step = -now.gentle_speed * now.dt * (to_add < 0)
-        step = clipped(
-            wanted - now.flexion, least_step, settings.close_speed * now.dt * (to_add > 0)
-        )
+        hurried = max(tuning.FREE_CLOSING * settings.max_speed, settings.close_speed)
+        speed = np.where(now.may_hurry, hurried, settings.close_speed)
+        step = clipped(wanted - now.flexion, least_step, speed * now.dt * (to_add > 0))
         return unless_unopposed(self.within_limits(now.closing(step), now), now, self.hand)

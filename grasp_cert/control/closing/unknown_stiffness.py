@@ -18,14 +18,14 @@ from grasp_cert.core.hand import Hand
 class UnknownStiffnessPolicy(ClosingPolicy):
     """Knows only how the empty hand moves, and learns the rest in each grasp."""
 
-    def __init__(self, hand: Hand, drives: Drives, may_hurry: bool) -> None:
-        """With `may_hurry`, a loop that proves quicker than `latency` gets a quicker approach."""
+    def __init__(self, hand: Hand, drives: Drives, measures_delay: bool) -> None:
+        """With `measures_delay`, a loop that proves quicker than `latency` gets a quicker approach."""
         super().__init__(hand)
         self.lag = drives.dead_time + float(drives.lag.max())
         self.coasting_time = tuning.STROKE_SPARE * drives.stroke_time
         self._drives = drives
         self.neutral = drives.unloaded(np.ones(len(drives.moves)))
-        self._may_hurry = may_hurry
+        self._measures_delay = measures_delay
         self.begin(drives.neutral)
 
     def begin(self, flexion: Floats) -> None:
@@ -37,19 +37,13 @@ class UnknownStiffnessPolicy(ClosingPolicy):
     def close(self, now: Situation) -> Move:
         drives = self._drives
         transport = max(now.latency - float(drives.lag.max()), tuning.LEAST_TRANSPORT)
-        if self._may_hurry and now.sent.sees_whole_loop and now.sent.delay:
+        if self._measures_delay and now.sent.sees_whole_loop and now.sent.delay:
             transport = now.sent.delay + drives.dead_time + max(now.dt - tuning.LONGEST_STEP, 0.0)
         self._reached += drives.followed(now.flexion - self._reached, now.dt)
         aim = np.minimum(self._aim(now, transport), self._furthest(now))
         # Taking back a command that the finger has not yet followed sets no energy free.
         eased = np.minimum(self._reached, now.flexion - now.gentle_speed * now.dt)
-        safe = drives.stopping_speed(
-            tuning.STRIKE * now.certificate.crush_force, transport + now.age
-        )
-        fastest = now.settings.close_speed * (
-            tuning.BRUSHING if self._approach.is_brushing else 1.0
-        )
-        tightest = now.flexion + np.minimum(safe, fastest) * now.dt
+        tightest = now.flexion + self._speed(now, transport) * now.dt
         wanted = np.clip(aim, drives.unloaded(eased), np.where(drives.by_effort, 1.0, tightest))
         move = now.closing((wanted - now.flexion) * drives.moves)
         if now.certificate.grip_force >= now.touch:  # before that, its speed is its own limit
@@ -73,6 +67,14 @@ class UnknownStiffnessPolicy(ClosingPolicy):
         """A free finger would gather speed under any more effort. One that has more already keeps it."""
         most = np.fmax(self._drives.free_effort(crush_force), flexion)
         return np.where(self._drives.by_effort, np.minimum(goal, most), goal)
+
+    def _speed(self, now: Situation, transport: float) -> Floats:
+        """The fastest that each command may close, in flexion per second."""
+        drives, settings = self._drives, now.settings
+        force, delay = tuning.STRIKE * now.certificate.crush_force, transport + now.age
+        usual = np.minimum(drives.stopping_speed(force, delay), settings.close_speed)
+        hurried = np.minimum(drives.recalling_speed(force, delay), settings.max_speed)
+        return np.maximum(usual, hurried * now.may_hurry)
 
     def _aim(self, now: Situation, transport: float) -> Floats:
         if not self._squeeze:

@@ -37,7 +37,7 @@ def why_blind(now: Situation, hand: Hand, blocked_above: float = np.inf) -> str:
     )
 
 
-def within_reach(move: Move, now: Situation, holds: bool) -> Move:
+def within_reach(move: Move, now: Situation, hand: Hand, holds: bool) -> Move:
     """Keep each command that no contact answers so near its finger that it cannot crush.
 
     A moving finger trails its command, so that is taken back when it stops, unless the hand `holds`.
@@ -46,11 +46,15 @@ def within_reach(move: Move, now: Situation, holds: bool) -> Move:
     if not certificate.free_flexions or smallest(now.forces) > now.touch:
         return move
     stiffness = np.array(certificate.blocked_stiffness)
-    furthest = certificate.free_flexions + tuning.STRIKE * certificate.crush_force / stiffness
+    most = tuning.STRIKE * certificate.crush_force
+    furthest = certificate.free_flexions + most / stiffness
     # Commands that are still on their way meet a pad and an object too, which are softer.
     spare = np.maximum(furthest - now.sent.in_force(now.time), 0.0)
     furthest += spare * np.maximum(stiffness / (len(stiffness) * now.gain) - 1, 0.0)
-    room = np.maximum(furthest, now.flexion * holds) - now.flexion
+    # A finger's inertia looks like a block. To take back harmless commands would set it ringing.
+    harmless = certificate.free_flexions + most / (hand.force_gain.sum() or np.inf)
+    kept = now.flexion if holds else np.minimum(now.flexion, harmless)
+    room = np.maximum(furthest, kept) - now.flexion
     return move._replace(step=np.where(now.forces > now.touch, move.step, np.fmin(move.step, room)))
 
 

@@ -17,6 +17,7 @@ from grasp_cert.core.errors import GraspCertError
 from grasp_cert.core.gate_state import Action, GateState
 
 RUN_PREFIX = "run_"
+DIRECT = "_direct"  # ends the run of actuators in which a command acts as soon as it is received
 DISARMED = "disarmed"  # stands for the run while commands move nothing
 NO_RUN = ""  # of a gate that has found no actuators
 
@@ -113,6 +114,7 @@ class GateLink:
             hand = self.gate.hand
             self.gate.start_from(hand.updated(hand.open, in_force), repeat_request=not self._run)
             self._run, self._sent = label.run, hand.commands(self.gate.flexion)
+            self.gate.sent.sees_whole_loop = label.run.endswith(DIRECT)
         sent_at = int(label.receipt) / 1000 if label.receipt.isdecimal() else math.nan
         if self._born_at <= sent_at <= now:
             self._round_trip = now - sent_at
@@ -181,11 +183,13 @@ class ActuatorLink:
     may have piled up unseen. Commands that come from no gate are always obeyed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, is_direct: bool = False) -> None:
+        """A simulator `is_direct`. Behind a bridge's receipt lies a delay that nobody measures."""
+        self._suffix = DIRECT if is_direct else ""
         self.begin_run()
 
     def begin_run(self) -> None:
-        self.label = Label(RUN_PREFIX + uuid.uuid4().hex[:8])
+        self.label = Label(RUN_PREFIX + uuid.uuid4().hex[:8] + self._suffix)
         self._gate_due = math.inf
 
     def set_armed(self, armed: bool) -> None:

@@ -14,7 +14,7 @@ class CommandLog:
 
     def __init__(self, flexion: Floats) -> None:
         self.delay = 0.0  # s from a command to news of it: the longest of late, or 0 if unmeasured
-        self.sees_whole_loop = False  # the news comes with the very readings that are certified
+        self.sees_whole_loop = False  # no part of the delay goes unmeasured
         self._sent = deque([(-math.inf, flexion)], tuning.LONGEST_LOG)
         # The last command that was echoed, and then those that have not been.
         self._unseen = deque([(-math.inf, flexion.tolist())], tuning.LONGEST_LOG)

@@ -32,7 +32,7 @@ class SimNode(PhysicsNode):
             self._inputs = self.feed(JointState, "tendon_state", self._mirror, wake=False)
         else:
             self._port = ActuatorPort(
-                self, sim.hand, lambda: sim.command, self._command, wake=False
+                self, sim.hand, lambda: sim.command, self._command, wake=False, is_direct=True
             )
             self._inputs = self._port.feed
         self._wrenches = [

@@ -3,8 +3,9 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
@@ -46,17 +47,28 @@ STALE = 0.7  # s
 NICENESS = 10
 NO_TURN = np.array([0.0, 0, 0, 1, 0, 0, 0])
 NO_CONTACTS = Contacts.from_arrays([], [], [])
-WATCHED = {
-    "grasp_certificate": DiagnosticArray,
-    "contact_wrenches": PointCloud2,
-    "joint_states": JointState,
-    "tendon_state": JointState,
-    "object_pose": PoseStamped,
-    "object_joints": JointState,
-    "stand_pose": PoseStamped,
-    "disturbance_state": WrenchStamped,
-    "demo_step": String,
+
+
+def _pose(message: PoseStamped) -> Floats:
+    return np.array(pose_values(message))
+
+
+# Each topic's type, and how it is read. A message that is refused then costs only its own part.
+WATCHED: dict[str, tuple[type, Callable[[Any], Any]]] = {
+    "grasp_certificate": (DiagnosticArray, decode_certificate),
+    "contact_wrenches": (PointCloud2, decode_cloud),
+    "joint_states": (JointState, named_positions),
+    "object_pose": (PoseStamped, _pose),
+    "object_joints": (JointState, named_positions),
+    "stand_pose": (PoseStamped, _pose),
+    "disturbance_state": (WrenchStamped, lambda message: np.array(wrench_values(message))),
+    "demo_step": (String, lambda message: message.data),
 }
+
+
+class _Tendons(NamedTuple):
+    commands: Floats
+    run: str
 
 
 class ViewNode(LoopNode):
@@ -72,7 +84,8 @@ class ViewNode(LoopNode):
         self._object = own.object
         self._hand = scene.hand()
         self._mu = scene.certificate_settings().mu
-        self._latest = {topic: Latest[Any](STALE) for topic in WATCHED}
+        self._topics = WATCHED | {"tendon_state": (JointState, self._read_tendons)}
+        self._latest = {topic: Latest[Any](STALE) for topic in self._topics}
         self._gate = Latest[GateState](STATE_SHOWN_FOR)
         self._watched: list[Feed] = []
         self._seen = Snapshot()
@@ -131,8 +144,13 @@ class ViewNode(LoopNode):
             seen = self._seen._replace(is_stopped=self._latch.stopped)
             self._controls.handle(message, seen, time.monotonic())
 
-    def _keeper(self, topic: str) -> Any:
-        return lambda message: self._latest[topic].put(message, time.monotonic())
+    def _keep(self, topic: str, message: Any) -> None:
+        _, read = self._topics[topic]
+        self._latest[topic].put(read(message), time.monotonic())
+
+    def _read_tendons(self, message: JointState) -> _Tendons:
+        commands = self._hand.updated(self._hand.open, named_positions(message))
+        return _Tendons(commands, Label.parse(message.header.frame_id).run)
 
     def _on_state(self, message: DiagnosticArray) -> None:
         self._gate.put(decode_gate_state(message), time.monotonic())
@@ -147,8 +165,10 @@ class ViewNode(LoopNode):
         build = partial(Stage, self._server.viser, self._scene, thing_named(self._object))
         self._stage = self._server.change(build)
         self._watched = [
-            self.feed(kind, topic, self._keeper(topic), wake=False, raw=kind is DiagnosticArray)
-            for topic, kind in WATCHED.items()
+            self.feed(
+                kind, topic, partial(self._keep, topic), wake=False, raw=kind is DiagnosticArray
+            )
+            for topic, (kind, _) in self._topics.items()
         ]
 
     def _draw(self) -> None:
@@ -164,55 +184,41 @@ class ViewNode(LoopNode):
             self.complain(f"cannot draw: {error}")
 
     def _show(self, now: float) -> None:
-        fresh = {
-            topic: message for topic, latest in self._latest.items() if (message := latest.get(now))
-        }
-        contacts = NO_CONTACTS
-        if "contact_wrenches" in fresh:
-            contacts = decode_cloud(fresh["contact_wrenches"])
+        fresh = {topic: latest.get(now) for topic, latest in self._latest.items()}
+        contacts = NO_CONTACTS if fresh["contact_wrenches"] is None else fresh["contact_wrenches"]
         self._seen = seen = self._snapshot(fresh, contacts, now)
         self._server.send(self._frames.make(seen, self._controls.notice(seen, now), now))
         if self._server.tabs:
             self._server.change(partial(self._draw_stage, fresh, contacts))
 
     def _snapshot(self, fresh: dict[str, Any], contacts: Contacts, now: float) -> Snapshot:
-        certificate, applied, step, tendons = (
-            fresh.get(topic)
-            for topic in ("grasp_certificate", "disturbance_state", "demo_step", "tendon_state")
-        )
-        gate = self._gate.get(now) or UNHEARD_OF
+        gate, tendons = self._gate.get(now) or UNHEARD_OF, fresh["tendon_state"]
         return Snapshot(
-            certificate=decode_certificate(certificate) if certificate else NOT_ARRIVING,
+            certificate=fresh["grasp_certificate"] or NOT_ARRIVING,
             gate=gate,
             is_stopped=self._latch.stopped or gate.action is Action.STOPPED,
             gate_is_on=self._switches["gate"].get(now),
             is_playing=self._switches["script"].get(now) if self._offers_script else None,
-            demo_step=step and step.data,
-            applied=applied and np.array(wrench_values(applied)),
+            demo_step=fresh["demo_step"],
+            applied=fresh["disturbance_state"],
             twist=carried_twist(contacts),
-            flexions=tendons and self._flexions(tendons),
-            run=tendons and Label.parse(tendons.header.frame_id).run,
+            flexions=tendons and self._flexions(tendons.commands),
+            run=tendons and tendons.run,
         )
 
-    def _commands(self, tendons: JointState) -> Floats:
-        return self._hand.updated(self._hand.open, named_positions(tendons))
-
-    def _flexions(self, tendons: JointState) -> dict[str, float]:
-        flexions = self._hand.flexion(self._commands(tendons))[self._hand.first_actuators]
+    def _flexions(self, commands: Floats) -> dict[str, float]:
+        flexions = self._hand.flexion(commands)[self._hand.first_actuators]
         return dict(zip(self._hand.fingers, flexions.tolist(), strict=True))
 
     def _draw_stage(self, fresh: dict[str, Any], contacts: Contacts) -> None:
-        if "joint_states" in fresh:
-            self._stage.pose_joints(named_positions(fresh["joint_states"]))
-        elif "tendon_state" in fresh:
-            self._stage.pose_by_commands(self._commands(fresh["tendon_state"]), PERIOD)
-        if "object_joints" in fresh:
-            self._stage.pose_joints(named_positions(fresh["object_joints"]))
-        placed, stand = (
-            np.array(pose_values(fresh[topic])) if topic in fresh else None
-            for topic in ("object_pose", "stand_pose")
-        )
-        self._stage.draw(placed, stand)
+        if fresh["joint_states"]:
+            self._stage.pose_joints(fresh["joint_states"])
+        elif fresh["tendon_state"]:
+            self._stage.pose_by_commands(fresh["tendon_state"].commands, PERIOD)
+        if fresh["object_joints"]:
+            self._stage.pose_joints(fresh["object_joints"])
+        placed = fresh["object_pose"]
+        self._stage.draw(placed, fresh["stand_pose"])
         self._stage.draw_load(self._seen.applied, placed)
         frame = placed if contacts.frame_name == OBJECT_FRAME and placed is not None else NO_TURN
         self._stage.draw_contacts(*contact_lines(contacts, self._mu), frame)

@@ -17,7 +17,10 @@ let hasEnded = false;
 
 const send = connect({
   onFrame: show,
-  onSilence: () => loseLink(),
+  onSilence: () => {
+    loseLink();
+    byId("stop").disabled = false; // the socket is still open, so a press waits in it
+  },
   onClose: () => {
     stage?.remove(); // or its own socket would keep failing, and delay ours
     loseLink();
@@ -62,11 +65,11 @@ function setText(element, text) {
   element.hidden = !text;
 }
 
-function showHalt({ stopped, disarmed }) {
+function showHalt({ stopped, disarmed, halt }) {
   document.body.classList.toggle("stopped", stopped);
   document.title = stopped ? "STOPPED · grasp_cert" : "grasp_cert";
-  byId("halted").hidden = !(stopped || disarmed);
-  setText(byId("halted-text"), stopped ? "STOPPED. Nothing moves until you resume." : "The servos are not armed.");
+  byId("halted").hidden = !halt;
+  setText(byId("halted-text"), halt);
   setText(byId("resume"), disarmed ? "Arm" : "Resume");
 }
 

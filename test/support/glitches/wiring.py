@@ -78,7 +78,7 @@ class LikeTheNodes(Wiring):
         self._certifier, self._new_gate = halves
         self._world = world
         self._readings, self._commands = Delayed(sensor_delay), Delayed(command_delay)
-        self.actuators = ActuatorLink()
+        self.actuators = ActuatorLink(is_direct=not command_delay)
         self._time = self._reported_at = self._stepped_at = 0.0
         self.restart("both")
         self._certifier_back_at = self._gate_back_at = 0.0
