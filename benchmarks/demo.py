@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import rclpy
 from geometry_msgs.msg import Vector3Stamped
 from support.commands import GRASP_CERT
@@ -14,7 +15,8 @@ from support.commands import GRASP_CERT
 from benchmarks.release import COMMIT, both_versions
 from benchmarks.report import show
 
-SETTLE = 10.0  # s
+SETTLE = 6.0  # s
+TURNS = 3  # so that a change in the computer's speed meets every version
 
 
 def usage(process: int) -> tuple[float, float]:
@@ -41,8 +43,12 @@ class Watched(NamedTuple):
     def cpu(self) -> float:
         return sum(share for share, _, _ in self.nodes.values())
 
+    @property
+    def memory(self) -> float:
+        return sum(last for _, _, last in self.nodes.values())
 
-def watch(duration: float, **options: Any) -> Watched:
+
+def watch(duration: float, *flags: str, **options: Any) -> Watched:
     rclpy.init(args=[])
     node = rclpy.create_node("bench")
     known = [0]
@@ -60,7 +66,7 @@ def watch(duration: float, **options: Any) -> Watched:
     executor.add_node(node)
     began = time.monotonic()
     demo = subprocess.Popen(
-        [*GRASP_CERT, "demo", "--namespace", "bench_demo"],
+        [*GRASP_CERT, "demo", "--namespace", "bench_demo", *flags],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         stdin=subprocess.DEVNULL,
@@ -99,15 +105,33 @@ def report(name: str, seen: Watched) -> None:
 
 
 def run() -> None:
-    seen = {}
     with both_versions() as versions:
-        for name, options in versions.items():
+        demos = {name: ((), options) for name, options in versions.items()}
+        demos["now, --composed"] = (("--composed",), versions["now"])
+        for options in versions.values():
             warming = [*GRASP_CERT, "demo", "--no-view", "--duration", "0.1"]
             subprocess.run(warming, capture_output=True, check=True, **options)
-            seen[name] = watch(30.0, **options)
-            report(name, seen[name])
-    old, new = seen[COMMIT], seen["now"]
-    print(
-        f"CPU over the release's: {new.cpu / old.cpu:.2f} in all, "
-        f"and {new.cpu / new.rate / (old.cpu / old.rate):.2f} for each certificate"
-    )
+        turns: dict[str, list[Watched]] = {name: [] for name in demos}
+        for _ in range(TURNS):
+            for name, (flags, options) in demos.items():
+                turns[name].append(watch(15.0, *flags, **options))
+    medians = {}
+    for name, seen in turns.items():
+        report(name, seen[-1])
+        figures = [(each.start_up, each.rate, each.cpu, each.memory) for each in seen]
+        medians[name] = np.median(figures, axis=0)
+    _, _, old_cpu, old_memory = medians[COMMIT]
+    rows = [
+        (
+            name,
+            f"{start:.1f}",
+            f"{rate:.0f}",
+            f"{cpu:.0%}",
+            f"{cpu / old_cpu:.2f}",
+            f"{memory:.0f}",
+            f"{memory / old_memory:.2f}",
+        )
+        for name, (start, rate, cpu, memory) in medians.items()
+    ]
+    share = f"÷ {COMMIT}"
+    show(("Median of three", "Start, s", "Hz", "Of one core", share, "MB", share), rows)

@@ -6,13 +6,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from support.ros import Graph
 
 from benchmarks.grippers import MODELS, SEEDS
-from benchmarks.release import COMMIT, both_versions
+from benchmarks.release import COMMIT, Version, both_versions
 from benchmarks.report import show
 from grasp_cert.ros.graph import NodeSpec
 from grasp_cert.ros.supervisor import node_command
@@ -34,14 +33,14 @@ print(json.dumps([result.time for result in results]))
 """
 
 
-def in_own_loop(source: Path | str, folder: str, version: dict[str, Any], **options: float) -> str:
+def in_own_loop(source: Path | str, folder: str, version: Version, **options: float) -> str:
     """The median and the slowest. It leaves the scene in the folder."""
     command = [sys.executable, "-W", "ignore", "-c", OWN_LOOP, source, folder, json.dumps(options)]
     times = json.loads(subprocess.check_output(command, **version))
     return f"{np.median(times):.2f} / {max(times):.2f}"
 
 
-def through_the_nodes(folder: str, version: dict[str, Any]) -> float:
+def through_the_nodes(folder: str, version: Version) -> float:
     """On the draft's own block."""
     with Graph(shows_log=False) as graph:
         for name in ("sim_node", "certificate_node", "gripper_node"):
@@ -60,7 +59,7 @@ def through_the_nodes(folder: str, version: dict[str, Any]) -> float:
         return graph.arrived["gripper_state"][-1] - began
 
 
-def row(source: Path | str, versions: dict[str, dict[str, Any]]) -> list[str]:
+def row(source: Path | str, versions: dict[str, Version]) -> list[str]:
     own, nodes = [], []
     for name, version in versions.items():
         with tempfile.TemporaryDirectory() as folder:

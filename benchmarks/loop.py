@@ -6,6 +6,7 @@ import struct
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -13,15 +14,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import rclpy
 from geometry_msgs.msg import Vector3Stamped
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from sensor_msgs.msg import JointState, PointCloud2
 from support.grasps import pinch, recorded_grasp
 from support.ros import Graph
 
 from benchmarks.demo import usage
+from benchmarks.release import COMMIT, Version, both_versions
 from benchmarks.report import show, spread
 from grasp_cert import Contacts, load_scene
-from grasp_cert.ros.graph import NodeSpec
+from grasp_cert.ros.graph import NodeSpec, composed
 from grasp_cert.ros.supervisor import node_command, stop_nodes
 from grasp_cert.wire.cdr import Header, stamp_at
 from grasp_cert.wire.cloud import cloud_bytes
@@ -41,6 +44,7 @@ try:
 except BaseException:
     pass
 """
+RATE = 500  # Hz
 WARM_UP = 2.0  # s
 DURATION = 4.0  # s of each turn
 TURNS = 3  # so that a change in the computer's speed meets every node
@@ -51,17 +55,14 @@ class Turn(NamedTuple):
     cpu: float  # s that the node used meanwhile
 
 
-def node(name: str, **parameters: Any) -> list[str]:
-    return node_command(NodeSpec(name, parameters), "/bench")
-
-
 class Bench:
-    """It has the default QoS. It waits on its subscription itself, so that no executor's delay counts."""
+    """It has the default QoS, and receives through rclpy's ordinary executor."""
 
     def __init__(self, processes: list[subprocess.Popen]) -> None:
         self.processes = processes
         self.node = rclpy.create_node("bench", namespace="/bench")
-        self._waits = rclpy_implementation.WaitSet(1, 0, 0, 0, 0, 0, self.node.context.handle)
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(self.node)
         self._clouds = self.node.create_publisher(PointCloud2, "contact_wrenches", 10)
 
     def subscribe(self, kind: type, topic: str, receive: Callable[[Any], None]) -> None:
@@ -84,6 +85,17 @@ class Bench:
                 self._receive(pause)
 
     def _receive(self, within: float) -> None:
+        self._executor.spin_once(within)
+
+
+class LeanBench(Bench):
+    """It waits on its subscription itself, so that no executor's delay counts."""
+
+    def __init__(self, processes: list[subprocess.Popen]) -> None:
+        super().__init__(processes)
+        self._waits = rclpy_implementation.WaitSet(1, 0, 0, 0, 0, 0, self.node.context.handle)
+
+    def _receive(self, within: float) -> None:
         subscription = self._subscription
         if within:
             self._waits.clear_entities()
@@ -94,11 +106,11 @@ class Bench:
 
 
 @contextmanager
-def running(*commands: list[str]) -> Iterator[Bench]:
-    processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
+def running(commands: list[list[str]], version: Version, kind: type[Bench]) -> Iterator[Bench]:
+    processes = [subprocess.Popen(each, stderr=subprocess.DEVNULL, **version) for each in commands]
     rclpy.init(args=[])
     try:
-        yield Bench(processes)
+        yield kind(processes)
     finally:
         stop_nodes(processes)
         rclpy.shutdown()
@@ -109,7 +121,7 @@ def after(duration: float) -> Callable[[], bool]:
     return lambda: time.monotonic() > end
 
 
-def margin_delays(command: list[str], rate: float) -> Turn:
+def margin_delays(command: list[str], version: Version, kind: type[Bench]) -> Turn:
     """Play the eight contacts of a recorded grasp, held and pulled, forward and back."""
     eight = [contacts for contacts in recorded_grasp("sphere") if len(contacts) == 8]
     ticks = itertools.cycle(eight + eight[::-1])
@@ -119,17 +131,17 @@ def margin_delays(command: list[str], rate: float) -> Turn:
         if 0 < (delay := time.monotonic() - seconds(margin.header)) < 10:  # or it answers no cloud
             delays.append(delay)
 
-    with running(command) as bench:
+    with running([command], version, kind) as bench:
         bench.subscribe(Vector3Stamped, "grasp_margin", receive)
-        bench.repeat(lambda: bench.send(next(ticks)), rate, lambda: delays)
-        bench.repeat(lambda: bench.send(next(ticks)), rate, after(WARM_UP))
+        bench.repeat(lambda: bench.send(next(ticks)), RATE, lambda: delays)
+        bench.repeat(lambda: bench.send(next(ticks)), RATE, after(WARM_UP))
         delays.clear()
         cpu_before, _ = usage(bench.processes[0].pid)
-        bench.repeat(lambda: bench.send(next(ticks)), rate, after(DURATION))
+        bench.repeat(lambda: bench.send(next(ticks)), RATE, after(DURATION))
         return Turn(delays, usage(bench.processes[0].pid)[0] - cpu_before)
 
 
-def command_delays() -> list[float]:
+def command_delays(version: Version, is_composed: bool) -> list[float]:
     """From the first cloud of a sudden load to the first command that tightens."""
     delays: list[float] = []
     state = {"loaded_at": 0.0, "next": np.inf, "length": 0.0}
@@ -162,11 +174,15 @@ def command_delays() -> list[float]:
             state.update(loaded_at=0.0, next=now + 0.03)
         state["length"] = command.position[0]
 
-    with running(node("certificate_node"), node("gripper_node", **gate)) as bench:
+    nodes = [NodeSpec("certificate_node", {}), NodeSpec("gripper_node", gate)]
+    commands = [
+        node_command(each, "/bench") for each in (composed(nodes) if is_composed else nodes)
+    ]
+    with running(commands, version, LeanBench) as bench:
         states = bench.node.create_publisher(JointState, "tendon_state", 1)
         bench.subscribe(JointState, "tendon_command", receive)
         is_late = after(120)
-        bench.repeat(send, 500, lambda: len(delays) > 100 or is_late())
+        bench.repeat(send, RATE, lambda: len(delays) > 100 or is_late())
     assert len(delays) > 100, "the gate did not tighten"
     return delays[1:]
 
@@ -174,7 +190,7 @@ def command_delays() -> list[float]:
 def fault_delays(victim: str) -> list[float]:
     """From freezing a node during a grasp to `gripper_state` saying so."""
     delays = []
-    with Graph() as graph:
+    with Graph(shows_log=False) as graph:
         graph.start_sim("pinch")
         graph.grasp()
         for pause in np.linspace(0.2, 0.22, 15):
@@ -191,39 +207,30 @@ def fault_delays(victim: str) -> list[float]:
 
 
 def run() -> None:
-    nodes = {
-        "empty relay": [sys.executable, "-c", RELAY],
-        "certificate_node": node("certificate_node"),
-    }
-    rows = []
-    for rate in (500, 1000):
-        turns: dict[str, list[Turn]] = {name: [] for name in nodes}
-        to_command: list[float] = []
+    relay = [sys.executable, "-c", RELAY]
+    certifier = node_command(NodeSpec("certificate_node", {}), "/bench")
+    subscribers = {"margin": LeanBench, "margin, ordinary executor": Bench}
+    delays: dict[tuple[str, str], list[float]] = defaultdict(list)
+    cpu: dict[tuple[str, str], float] = defaultdict(float)
+    with both_versions() as versions:
+        answerers = {"empty relay": (relay, {})}
+        answerers |= {name: (certifier, version) for name, version in versions.items()}
         for _ in range(TURNS):
-            for name, command in nodes.items():
-                turns[name].append(margin_delays(command, rate))
-            to_command += command_delays() if rate == 500 else []
-        delays = {name: [d for turn in own for d in turn.delays] for name, own in turns.items()}
-        cpu = {
-            name: sum(turn.cpu for turn in own) / len(delays[name]) for name, own in turns.items()
-        }
-        hop = np.median(delays["empty relay"])
-        for name in nodes:
-            rows.append(
-                (
-                    f"margin, {rate} Hz",
-                    name,
-                    spread(delays[name]),
-                    f"{np.median(delays[name]) / hop:.2f}",
-                    f"{1e6 * cpu[name]:.0f}",
-                    f"{cpu[name] / cpu['empty relay']:.2f}",
-                    f"{len(delays[name]) / (TURNS * DURATION):.0f}",
-                )
-            )
-        if to_command:
-            ratio = f"{np.median(to_command) / hop:.2f}"
-            rows.append(("tendon command, 500 Hz", "both nodes", spread(to_command), ratio))
-    show(("Contacts to", "Through", "Delay, µs", "÷ relay", "CPU, µs", "÷ relay", "A second"), rows)
+            for (to, kind), (name, answerer) in itertools.product(
+                subscribers.items(), answerers.items()
+            ):
+                turn = margin_delays(*answerer, kind)
+                delays[to, name] += turn.delays
+                cpu[to, name] += turn.cpu
+            delays["command", COMMIT] += command_delays(versions[COMMIT], is_composed=False)
+            delays["command", "now"] += command_delays(versions["now"], is_composed=False)
+            delays["command", "now, composed"] += command_delays(versions["now"], is_composed=True)
+    rows = []
+    for (to, name), own in delays.items():
+        hop = np.median(delays[to if to in subscribers else "margin", "empty relay"])
+        used = f"{1e6 * cpu[to, name] / len(own):.0f}" if to in subscribers else ""
+        rows.append((to, name, spread(own), f"{np.median(own) / hop:.2f}", used))
+    show(("Contacts to", "Through", "Delay, µs", "÷ relay", "CPU, µs"), rows)
     victims = ("sim_node", "certificate_node", "gripper_node")
     frozen = [(victim, spread(fault_delays(victim), 1e-3)) for victim in victims]
     show(("Frozen", "Until gripper_state says so, ms"), frozen)

@@ -10,10 +10,11 @@ from typing import Any
 from support.commands import ROOT
 
 COMMIT = "e3e1865"
+Version = dict[str, Any]
 
 
 @contextmanager
-def both_versions() -> Iterator[dict[str, dict[str, Any]]]:
+def both_versions() -> Iterator[dict[str, Version]]:
     """For the release and for this checkout, the options under which `subprocess` imports it."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, capture_output=True)

@@ -88,8 +88,8 @@ class Certifier:
     def settings(self, settings: CertificateSettings) -> None:
         require("settings", settings, CertificateSettings, "CertificateSettings")
         self._settings = settings
-        self._source.configure(settings)
-        self.reset()
+        self._source.configure(settings)  # which begins a new grasp
+        self._forget_verdicts()
 
     @property
     def contacts(self) -> Contacts:
@@ -105,9 +105,7 @@ class Certifier:
         The sensors' zeros and a declared load are kept. To forget those too, use `restart`.
         """
         self._source.forget_grasp()
-        self._debounce = Debounce(self._settings)
-        self._repeats = RepeatWatch()
-        self._last = self.unknown("no reading has arrived")
+        self._forget_verdicts()
 
     def restart(self) -> None:
         """Forget everything that was learnt: the grasp, a declared load and the sensors' zeros."""
@@ -200,3 +198,8 @@ class Certifier:
             A certificate with the verdict `unknown` and that reason.
         """
         return unknown(reason, self._source.basis)
+
+    def _forget_verdicts(self) -> None:
+        self._debounce = Debounce(self._settings)
+        self._repeats = RepeatWatch()
+        self._last = self.unknown("no reading has arrived")

@@ -178,8 +178,9 @@ class Episode:
         knows_friction = numbers.knows_friction or (is_simulated and settings.friction == "stated")
         weakest, shift = (-self._weakest).tolist(), numbers.shift
         if sensed.pose is not SAME_FRAME:
-            weakest = turned_back(sensed.pose, weakest[:3]) + turned_back(sensed.pose, weakest[3:])
-            shift = turned_back(sensed.pose, shift)
+            pose = sensed.pose.tolist()  # whose entries plain Python reads far more quickly
+            weakest = turned_back(pose, weakest[:3]) + turned_back(pose, weakest[3:])
+            shift = turned_back(pose, shift)
         return Certificate(
             verdict=Verdict.UNKNOWN,
             reason="",

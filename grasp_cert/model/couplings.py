@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import mujoco
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from grasp_cert.core.arrays import Floats
 from grasp_cert.core.observation import Observation
@@ -84,4 +83,6 @@ def _linkages(model: mujoco.MjModel, joints: np.ndarray) -> np.ndarray:
             )
             in_loop = np.isin(model.jnt_bodyid, list(first ^ second))
             ties |= np.outer(in_loop, in_loop)
-    return connected_components(ties[np.ix_(joints, joints)], directed=False)[1]
+    # SciPy's connected_components would add a tenth to a node's start.
+    own = ties[np.ix_(joints, joints)]
+    return np.linalg.matrix_power(own | own.T, len(joints)).argmax(axis=1)
