@@ -11,6 +11,7 @@ USUAL = [
     "quality",
     "tick",
     "steady",
+    "controller",
     "start",
     "grasp_time",
     "loop",

@@ -1,14 +1,15 @@
-"""cold exact Q against scipy's ConvexHull, 10 wrenches a contact (median / p99 / max)"""
+"""cold exact Q against scipy's ConvexHull, 10 wrenches a contact (median / p99 / max), and least_grip"""
 
 import contextlib
 
 import numpy as np
+from scipy.optimize import linprog
 from scipy.spatial import ConvexHull, QhullError
 from scipy.spatial.transform import Rotation
 from support.grasps import random_grasp, ring_grasp, wrenches_of
 
 from benchmarks.report import show, spread, time_each
-from grasp_cert import ferrari_canny, grasp_quality
+from grasp_cert import ferrari_canny, grasp_quality, least_grip
 from grasp_cert.core.arrays import Floats
 
 GRASPS = {3: 200, 5: 200, 8: 100, 16: 40, 32: 15}  # contacts: how many grasps
@@ -72,6 +73,49 @@ def batch_row(only_closed: bool) -> tuple[object, ...]:
     )
 
 
+def by_highs(wrenches: Floats, load: Floats) -> float:
+    """min t, with the cones' edges balancing the load and each contact's normal force at most t."""
+    edges = len(wrenches)
+    normal_forces = np.kron(np.eye(5), np.ones(edges // 5))
+    found = linprog(
+        np.r_[np.zeros(edges), 1.0],
+        A_ub=np.column_stack([normal_forces, -np.ones(5)]),
+        b_ub=np.zeros(5),
+        A_eq=np.column_stack([wrenches.T, np.zeros(6)]),
+        b_eq=-load,
+        method="highs",
+    )
+    return found.fun if found.success else np.inf
+
+
+def least_grip_row() -> tuple[object, ...]:
+    """Mean times on one core. HiGHS takes a sample, with pyramids where ours has round cones."""
+    rng = np.random.default_rng(1)
+    positions, normals = np.stack([random_grasp(rng, 5) for _ in range(BATCH)], axis=1)
+    forces = rng.normal(size=(BATCH, 3))
+    grips = least_grip(positions, normals, 0.6, forces, mu_torsion=0.003)
+    ours: list[float] = []
+    theirs: list[float] = []
+    for sample in np.arange(500).reshape(5, -1):
+        ours += time_each(
+            lambda _: least_grip(positions, normals, 0.6, forces, mu_torsion=0.003), [0]
+        )
+        programs = [
+            (wrenches_of(positions[k], normals[k], 0.6, 0.003), np.r_[forces[k], 0, 0, 0])
+            for k in sample
+        ]
+        theirs += time_each(lambda program: by_highs(*program), programs)
+    pairs = zip(programs, grips[sample], strict=True)
+    ratios = [by_highs(*program) / grip for program, grip in pairs if grip < np.inf]
+    each = np.mean(ours) / BATCH
+    return (
+        f"{1e6 * each:.1f}",
+        f"{1e3 * np.mean(theirs):.2f}",
+        f"{np.mean(theirs) / each:.0f}",
+        f"{np.median(ratios):.2f}",
+    )
+
+
 def run() -> None:
     rows = []
     for kind in ("random", "symmetric"):
@@ -82,3 +126,5 @@ def run() -> None:
     show(("Grasps", "Contacts", "Ours, µs", "ConvexHull, ms", "Times faster"), rows)
     columns = ("Grasps of 5", "grasp_quality, µs each", "ConvexHull, ms each", "Times faster")
     show(columns, map(batch_row, (False, True)))
+    columns = ("least_grip, µs each", "HiGHS, ms each", "Times faster", "HiGHS's grip ÷ ours")
+    show(columns, [least_grip_row()])

@@ -1,4 +1,4 @@
-"""a steady Certifier.update, against the first release on the same recorded clouds (median)"""
+"""a steady Certifier.update, against an earlier release on the same recorded clouds (median)"""
 
 import pickle
 import subprocess

@@ -157,7 +157,7 @@ class Gate:
         self._move = move = self._choose_move(now)
         self._periods.append(time - self._stepped_at)
         self._stepped_at = time
-        if move.step.any():
+        if size(move.step):
             self.flexion = self.flexion + move.step
             self.sent.record(self.flexion, time)
         if not self._holds or self.motion is Motion.GRASPING:

@@ -54,7 +54,7 @@ class FreeFingers:
         )
         # Flexion by which a free finger trails its command, for each stroke per second. An effort
         # shows only the part that the joints' damping causes, and not the actuator's own.
-        per_pull = 1 / np.where(self._pulls, self._pulls, 1.0)
+        self._per_pull = per_pull = 1 / np.where(self._pulls, self._pulls, 1.0)
         turns = (empty.closed - empty.open)[self._addresses]
         own_drag = np.abs(model.actuator_biasprm[actuators, 2] * empty.strokes)
         self._trailing = per_pull * (self._shares @ (model.dof_damping[self._dofs] * turns))
@@ -161,7 +161,7 @@ class FreeFingers:
         """Actuators that move the same fingers all lead them by their mean lead."""
         needed = self._friction - self._shares @ self._data.qfrc_spring[self._dofs]
         at_open = self._empty.gains * self._hand.open + self._bias + self._spring * lengths
-        own = (needed - self._closing * at_open) / np.where(self._pulls, self._pulls, 1.0)
+        own = (needed - self._closing * at_open) * self._per_pull
         commanded = self._hand.reported_flexion(seen.commands) if self._has_groups else None
         if commanded is None:
             return self._means @ own

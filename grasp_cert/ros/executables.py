@@ -1,5 +1,6 @@
 """The nodes' entry points: `python -m grasp_cert.ros.executables NAME` runs one too."""
 
+import contextlib
 import gc
 import os
 import signal
@@ -7,6 +8,7 @@ import sys
 import threading
 import warnings
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from grasp_cert.core.errors import DoubtWarning, GraspCertError
@@ -15,6 +17,7 @@ from grasp_cert.core.streams import outlive_the_readers, show_warnings_plainly
 from grasp_cert.ros.graph import BAD_INPUT, NO_ROS
 
 QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+NICENESS = 10
 
 
 def main() -> None:
@@ -30,6 +33,10 @@ def _run(name: str) -> None:
     # Every node reads the same files, and one may speak for all.
     if name not in ("certificate_node", "composed_node"):
         warnings.simplefilter("ignore", DoubtWarning)
+    if name == "view_node":
+        _give_way()
+    gc.disable()  # until the start is over, during which it would take a tenth of the time
+    os.environ.setdefault("MUJOCO_GL", "disable")  # no node draws with OpenGL
     # Nothing here is large enough for a BLAS thread pool, whose idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
@@ -50,6 +57,14 @@ def _run(name: str) -> None:
         sys.exit(BAD_INPUT)
     finally:
         rclpy.try_shutdown()
+
+
+def _give_way() -> None:
+    """Let the control loop come first. Linux may weigh whole sessions, each by its own niceness."""
+    os.nice(NICENESS)
+    if os.getsid(0) == os.getpid():
+        with contextlib.suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(NICENESS))
 
 
 def _log_arguments() -> list[str]:
@@ -75,6 +90,7 @@ def _spin(first: Any) -> None:
     # Later collections then have nothing to walk but what the loop itself leaves.
     gc.collect()
     gc.freeze()
+    gc.enable()
     sys.setswitchinterval(0.0005)
     _on_quit(lambda: setattr(loop, "running", False))
     try:

@@ -17,6 +17,7 @@ the caller subtracts from the lower bound.
 import math
 import threading
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -82,6 +83,7 @@ class Polytope:
 def new_polytope(max_facets: int = USUAL_FACETS, seed: int = 0) -> Polytope:
     """Kernels are compiled anew for each `max_facets`."""
     indices = blank(max_facets + DIM, dtype=np.uint32)
+    jitter, keys = _random_tables(seed)
     return Polytope(
         facets=blank(max_facets, dtype=FACET),
         distances=blank(max_facets),
@@ -90,9 +92,15 @@ def new_polytope(max_facets: int = USUAL_FACETS, seed: int = 0) -> Polytope:
         horizon=indices,
         ridge_keys=blank(max_facets, DIM - 1, dtype=np.uint64),
         ridge_table=blank(1 << (4 * max_facets).bit_length(), dtype=np.uint64),
-        jitter=np.random.default_rng([seed, 0]).uniform(-1, 1, (MAX_POINTS, DIM)),
-        keys=np.random.default_rng([seed, 1]).integers(1, 2**64, MAX_POINTS, np.uint64),
+        jitter=jitter,
+        keys=keys,
     )
+
+
+@cache
+def _random_tables(seed: int) -> tuple[Floats, NDArray[np.uint64]]:
+    jitter = np.random.default_rng([seed, 0]).uniform(-1, 1, (MAX_POINTS, DIM))
+    return jitter, np.random.default_rng([seed, 1]).integers(1, 2**64, MAX_POINTS, np.uint64)
 
 
 def usual_polytope() -> Any:

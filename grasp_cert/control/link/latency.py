@@ -37,6 +37,8 @@ class CommandLog:
 
     def loosest(self) -> Floats:
         """Of the felt command and those in flight."""
+        if len(self._sent) == 1:  # the usual case, and quick
+            return self._sent[0][1]
         return np.minimum.reduce([flexion for _, flexion in self._sent])
 
     def note_delay(self, delay: float, elapsed: float) -> None:

@@ -1,6 +1,5 @@
 """The live view: its own process, at a low rate, on the public topics."""
 
-import os
 import sys
 import time
 from collections.abc import Callable
@@ -44,7 +43,6 @@ from grasp_cert.wire.to_bytes import joint_bytes, wrench_bytes
 
 PERIOD = 1 / 15  # s between frames
 STALE = 0.7  # s
-NICENESS = 10
 NO_TURN = np.array([0.0, 0, 0, 1, 0, 0, 0])
 NO_CONTACTS = Contacts.from_arrays([], [], [])
 
@@ -74,7 +72,6 @@ class _Tendons(NamedTuple):
 class ViewNode(LoopNode):
     def __init__(self) -> None:
         super().__init__("view_node")
-        os.nice(NICENESS)  # the control loop comes first
         from grasp_cert.view.server import HOST, PageServer
 
         own = declare(self, ViewNodeSettings())
