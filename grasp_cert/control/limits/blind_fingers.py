@@ -45,14 +45,14 @@ def within_reach(move: Move, now: Situation, hand: Hand, holds: bool) -> Move:
     certificate = now.certificate
     if not certificate.free_flexions or smallest(now.forces) > now.touch:
         return move
-    stiffness = np.array(certificate.blocked_stiffness)
+    free, stiffness = np.array(certificate.free_flexions), np.array(certificate.blocked_stiffness)
     most = tuning.STRIKE * certificate.crush_force
-    furthest = certificate.free_flexions + most / stiffness
+    furthest = free + most / stiffness
     # Commands that are still on their way meet a pad and an object too, which are softer.
     spare = np.maximum(furthest - now.sent.in_force(now.time), 0.0)
     furthest += spare * np.maximum(stiffness / (len(stiffness) * now.gain) - 1, 0.0)
     # A finger's inertia looks like a block. To take back harmless commands would set it ringing.
-    harmless = certificate.free_flexions + most / (hand.force_gain.sum() or np.inf)
+    harmless = free + most / (hand.force_gain.sum() or np.inf)
     kept = now.flexion if holds else np.minimum(now.flexion, harmless)
     room = np.maximum(furthest, kept) - now.flexion
     return move._replace(step=np.where(now.forces > now.touch, move.step, np.fmin(move.step, room)))
