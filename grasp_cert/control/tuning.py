@@ -40,6 +40,7 @@ TRANSPORT = 0.04  # s from contacts to command and back, unless the loop shows i
 LEAST_TRANSPORT = 0.01  # s that is assumed, if a stated latency leaves less beside the lag
 GUARDED_SPEED = 1.5  # 1/s, for `close_speed`; light fingers overshoot the grip from any faster
 STRIKE = 0.8  # share of the crush limit with which a finger may meet the stiffest object
+TURN_TIME = 0.15  # s for which coupled jaws wait at their first touch, while the object turns flat
 ARRIVED = 0.002  # flexion from its end, within which a finger has closed
 STROKE_SPARE = 1.5  # times its stroke's time, after which a finger driven by effort has missed
 PUSH_GROWTH = 1.4  # times, each time that a push has not moved the object to the other fingers

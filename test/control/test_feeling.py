@@ -46,7 +46,9 @@ def test_a_stiff_servo_whose_inertia_looks_like_a_block_closes_with_late_news(sc
 
 @pytest.mark.parametrize("name", ["independent", "linkage"])
 def test_a_width_hastens_the_grasp(scene_of, name):
-    plain, told = (attempt(scene_of(name), 2, excess=excess) for excess in (None, 0.005))
+    """Under this limit the linkage's damping holds it back, and not `close_speed`."""
+    scene = scene_of(name).with_settings({"crush_force": 20})
+    plain, told = (attempt(scene, 2, excess=excess) for excess in (None, 0.005))
     assert told.is_good, told
     assert told.time < plain.time - 0.1
 

@@ -141,12 +141,17 @@ print("rclpy" in sys.modules)
 """
 
 
-def test_the_api_pages_loop_holds_a_robotiqs_box_under_a_pull_without_ros(tmp_path):
+def test_the_manuals_loop_holds_a_robotiqs_box_under_a_pull_without_ros(tmp_path):
     if not ROBOTIQ.is_dir():
         pytest.skip("needs MuJoCo Menagerie's robotiq_2f85 in ../shared/models")
     (tmp_path / "robotiq_2f85").symlink_to(ROBOTIQ)
-    scenes, api = ((ROOT / "docs" / page).read_text("utf-8") for page in ("scenes.md", "api.md"))
-    (tmp_path / "robotiq.yaml").write_text(re.search(r"```yaml\n(version.*?)```", scenes, re.S)[1])
-    code = re.search(r"```python\n(.*?)```", api, re.S)[1] + PULL
+    gripper, loop = (
+        (ROOT / "docs" / "how-to" / page).read_text("utf-8")
+        for page in ("your-gripper.md", "own-loop.md")
+    )
+    (tmp_path / "robotiq.yaml").write_text(re.search(r"```yaml\n(version.*?)```", gripper, re.S)[1])
+    setup, request = re.findall(r"```python\n(.*?)```", loop, re.S)[:2]
+    setup = setup.replace('"pinch"', '"robotiq.yaml"')
+    code = setup + request.partition("controller.release()")[0] + PULL
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert said.splitlines() == ["certified held", "held True", "False"]
+    assert said.splitlines() == ["held certified", "held True", "False"]

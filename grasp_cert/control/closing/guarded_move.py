@@ -32,7 +32,7 @@ class Approach:
         if self._is_coupled and is_one_sided(now.certificate):
             self._knocked_at = min(self._knocked_at, self._elapsed)
         # That blow is no grip. Starting again from rest lets the object turn flat between the jaws.
-        if 0 <= self._elapsed - self._knocked_at < transport + tuning.STEP_TIME:
+        if 0 <= self._elapsed - self._knocked_at < transport + tuning.TURN_TIME:
             return np.minimum(reached, now.flexion)
         # A lone actuator has nobody to wait for, and may first have to push the object across.
         firm = tuning.OWN_SHARE * now.settings.grip_force if self._is_alone else now.touch
