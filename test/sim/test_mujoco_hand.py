@@ -130,10 +130,9 @@ def test_a_certifier_takes_joint_angles_by_name_and_tells_new_ones_by_their_time
 
 PULL = """
 import sys
-hand = MujocoHand(model, data, scene, correct_solver=True)
 start = data.body("object").xpos.copy()
 while data.time < 10:
-    data.body("object").xfrc_applied[2] = 12 * min((data.time - 5) / 3, 1)
+    data.body("object").xfrc_applied[2] = 12 * min(max(data.time - 5, 0) / 3, 1)
     mujoco.mj_step(model, data)
     hand.write(controller.step(hand.read()))
 print(controller.state.outcome, abs(data.body("object").xpos - start).max() < 0.005)
