@@ -104,13 +104,13 @@ def present_step(seen: Snapshot) -> str:
 
 def halt(seen: Snapshot) -> str:
     """What the banner says; empty while the hand may move."""
-    if seen.is_disarmed and not seen.is_stopped:
-        return "The servos are not armed."
     if seen.gate.action is Action.STOPPED:
         return "STOPPED. Nothing moves until you resume."
-    if seen.is_stopped and not seen.is_disarmed:
+    if seen.is_stopped and seen.is_disarmed:
+        return "STOPPED, and the servos are not armed."
+    if seen.is_stopped:
         return "STOP was sent, but the gate has not confirmed it."
-    return "STOPPED, and the servos are not armed." if seen.is_stopped else ""
+    return "The servos are not armed." if seen.is_disarmed else ""
 
 
 def headline(seen: Snapshot) -> Headline:

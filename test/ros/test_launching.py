@@ -72,9 +72,10 @@ def test_the_sim_launch_file(graph, composed):
     certifies_then_ends_quietly(graph, launch("sim_demo.launch.py", **arguments))
 
 
-def test_the_hand_command(graph):
+@pytest.mark.parametrize("layout", [[], ["--composed"]], ids=["separate", "composed"])
+def test_the_hand_command(graph, layout):
     needs_emulator()
-    flags = ["--emulate", "--no-view", "--composed", "--namespace", graph.namespace]
+    flags = ["--emulate", "--no-view", *layout, "--namespace", graph.namespace]
     certifies_then_ends_quietly(graph, [*GRASP_CERT, "hand", *flags])
 
 
