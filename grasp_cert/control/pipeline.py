@@ -60,7 +60,10 @@ class Pipeline:
 
             hand, drives = dry_run(self.scene)
         latency = min(tuning.TRANSPORT + drives.dead_time + float(drives.lag.max()), 1.0)
-        settings = GateSettings(latency=latency, max_squeeze=1.0, close_speed=tuning.GUARDED_SPEED)
+        # Faster than usual only if the command's lead then presses no harder than the grip will.
+        harmless = drives.leading_speed(settings.grip_force, tuning.TRANSPORT)[drives.moves].min()
+        speed = min(max(float(harmless), GateSettings.close_speed), tuning.GUARDED_SPEED)
+        settings = GateSettings(latency=latency, max_squeeze=1.0, close_speed=speed)
         settings = settings.updated(self.scene.gate_values)
         measures_delay = "latency" not in self.scene.gate
         return lambda: Gate(hand, settings, UnknownStiffnessPolicy(hand, drives, measures_delay))

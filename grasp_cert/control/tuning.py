@@ -38,7 +38,7 @@ SEATING_TIME = 0.6  # s; long enough for the seating squeeze to reach its depth 
 
 TRANSPORT = 0.04  # s from contacts to command and back, unless the loop shows it to be less
 LEAST_TRANSPORT = 0.01  # s that is assumed, if a stated latency leaves less beside the lag
-GUARDED_SPEED = 1.5  # 1/s, for `close_speed`; light fingers overshoot the grip from any faster
+GUARDED_SPEED = 1.5  # 1/s; the most that `close_speed` is raised to by default
 STRIKE = 0.8  # share of the crush limit with which a finger may meet the stiffest object
 TURN_TIME = 0.15  # s for which coupled jaws wait at their first touch, while the object turns flat
 ARRIVED = 0.002  # flexion from its end, within which a finger has closed

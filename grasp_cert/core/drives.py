@@ -54,6 +54,10 @@ class Drives(NamedTuple):
         """
         return force / (self.stiffness * (transport + LAG_LEFT * self.lag) + self.impact)
 
+    def leading_speed(self, force: float, transport: float) -> Floats:
+        """As `stopping_speed` without the blow of the finger's inertia, which passes by itself."""
+        return force / (self.stiffness * (transport + LAG_LEFT * self.lag))
+
     def recalling_speed(self, force: float, transport: float) -> Floats:
         """As `stopping_speed`, if the command is sure to be taken back as soon as the touch is felt.
 
