@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from grasp_cert.control.pipeline import Pipeline
 from grasp_cert.control.states import Motion
+from grasp_cert.core.arrays import Floats
 from grasp_cert.core.certificate import Certificate, Verdict
 from grasp_cert.core.clock import SteadyClock
 from grasp_cert.core.errors import GraspCertError, doubt, require
@@ -87,6 +88,8 @@ class Controller:
         self._certificate = self._gate.certificate
         self._clock = SteadyClock()
         self._commands: dict[str, float] = {}  # the last ones given; none before the first step
+        self._echo: dict[str, float] = {}  # the last ones reported as in force
+        self._in_force: Floats | None = None  # their flexion
 
     def step(self, observation: Observation) -> dict[str, float]:
         """Certify an observation, and work out the next commands.
@@ -111,14 +114,17 @@ class Controller:
         require("observation", observation, Observation, "an Observation")
         gate = self._gate
         time = self._clock.advance(observation.time)
-        in_force = gate.hand.reported_flexion(observation.commands)
-        if observation.commands is None and self._commands:
+        echo = observation.commands
+        if echo is None and self._commands:
             observation = replace(observation, commands=self._commands)
         self._certificate = certificate = self._certify(observation)
         if not self._commands:
             self._take_over(observation.commands, certificate)
-        elif in_force is not None and certificate.verdict is not Verdict.UNKNOWN:
-            gate.sent.note_echo(in_force, time, self._clock.period)
+        elif certificate.verdict is not Verdict.UNKNOWN:
+            if echo != self._echo:
+                self._echo, self._in_force = dict(echo or {}), gate.hand.reported_flexion(echo)
+            if self._in_force is not None:
+                gate.sent.note_echo(self._in_force, time, self._clock.period)
         gate.observe(certificate, time)
         self._commands = gate.hand.by_name(gate.step(time))
         return dict(self._commands)

@@ -135,14 +135,14 @@ class Gate:
         bearable = certificate.bearable_force if self.settings.gate else math.inf
         if (most := min(self.request.most_force, bearable)) < certificate.crush_force:
             certificate = replace(certificate, crush_force=most)
-        reading, last = (
-            sum(c.finger_forces, c.grip_force) for c in (certificate, self.certificate)
-        )
+        reading = sum(certificate.finger_forces, certificate.grip_force)
+        last = sum(self.certificate.finger_forces, self.certificate.grip_force)
         if not (reading and math.isclose(reading, last)):
             self._fresh_at = time
         elapsed = time - self._certified_at
-        commanded = float(self.policy.gain @ (self.flexion - self.sent.loosest()))
-        slack = tuning.SLACK * self.settings.least_force + commanded
+        slack = tuning.SLACK * self.settings.least_force
+        if (loosest := self.sent.loosest()) is not self.flexion:
+            slack += float(self.policy.gain @ (self.flexion - loosest))
         self.certificate, self._certified_at, self._fault = certificate, time, ""
         if certificate.verdict is Verdict.UNKNOWN:
             self._fault = certificate.reason or "the verdict is unknown"

@@ -5,6 +5,7 @@ block of memory, so a kernel is handed a single pointer however much it keeps. R
 methods; the functions beside each class take one as their first argument.
 """
 
+import mmap
 from dataclasses import field
 from functools import cache
 from typing import Any, TypeVar
@@ -13,7 +14,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 Kind = TypeVar("Kind")
-CACHE_LINE = 64  # bytes; a record starts on one
 
 
 def zeros(*shape: int, dtype: DTypeLike = float) -> Any:
@@ -34,9 +34,8 @@ def part(kind: type[Kind], *arguments: float) -> Kind:
 def packed(state: object) -> Any:
     """An array of one record, with the object's numbers, arrays and parts. Text is left out."""
     layout = _layout_of(state)
-    octets = np.zeros(layout.itemsize + CACHE_LINE, np.uint8)
-    start = -octets.ctypes.data % CACHE_LINE
-    memory = octets[start : start + layout.itemsize].view(layout)
+    # Fresh pages cost nothing until they are used, whereas malloc may clear all 20 MB of a polytope.
+    memory = np.frombuffer(mmap.mmap(-1, layout.itemsize, access=mmap.ACCESS_COPY), layout)
     _fill(memory, state)
     return memory
 

@@ -16,7 +16,7 @@ from grasp_cert.core.filters import sample_weight
 from grasp_cert.core.observation import STALE_JOINTS, Observation
 from grasp_cert.files.scene import Scene
 from grasp_cert.model.empty_hand import EmptyHand
-from grasp_cert.model.hand_state import in_order
+from grasp_cert.model.hand_state import SOLVE_PERIOD, in_order
 
 UNHINDERED = 2.0  # flexion past any command, for a finger that no object can be holding back
 AT_THE_END = 0.99  # share of the stroke
@@ -27,7 +27,6 @@ REOPENED = 0.05  # share of the stroke by which it must open, for its next closi
 LARGEST_OFFSET = 0.05  # flexion by which joints may read too open, and be zeroed
 STILL_AFTER = 0.1  # s without such an advance
 SMOOTHING = 0.015  # s, for a finger's speed
-PERIOD = 0.005  # s for which an answer is used again; an older one errs on the safe side
 
 
 class FreeFingers:
@@ -80,17 +79,20 @@ class FreeFingers:
         self._still_for = np.full(len(self._pulls), np.inf)  # s
 
     def flexions(self, observation: Observation, crush_force: float) -> tuple[float, ...]:
-        """Empty if the observation has neither fresh joints, nor efforts with their commands."""
+        """Empty if the observation has neither fresh joints, nor efforts with their commands.
+
+        An answer is used again for SOLVE_PERIOD, because an older one errs on the safe side.
+        """
         time = observation.time if observation.joints_time is None else observation.joints_time
         has_joints = bool(observation.joints) and abs(observation.time - time) < STALE_JOINTS
         if observation.efforts or not has_joints:
             time = observation.time
         elapsed = time - self._answered_at
         is_same_reading = elapsed == 0 and time != observation.time
-        if not (0 < elapsed < PERIOD or is_same_reading):
+        if not (0 < elapsed < SOLVE_PERIOD or is_same_reading):
             angles = in_order(observation.joints, self._joint_names) if has_joints else None
             self._answer = self._solve(
-                observation, angles, crush_force, elapsed if elapsed > 0 else PERIOD
+                observation, angles, crush_force, elapsed if elapsed > 0 else SOLVE_PERIOD
             )
             self._answered_at = time
         return self._answer

@@ -16,6 +16,7 @@ from grasp_cert.model.hand_state import (
     MAX_ACTUATORS,
     MAX_JOINTS,
     SAME_FRAME,
+    SOLVE_PERIOD,
     STOP,
     HandState,
     Linkage,
@@ -60,12 +61,12 @@ class HandModel:
         self._closing = np.sign(self._hand.travel * model.actuator_gainprm[actuators, 0])[:, None]
         self._moments = np.zeros((len(model.actuator_trnid), model.nv))
         self._arm_places = np.add.outer(model.nv * actuators, model.jnt_dofadr[joints])
-        self._give = parts.actuator_give()
+        self._give = parts.actuator_give().tolist()
         parts.reset(self._data)
         self._open_angles = self._data.qpos[self._addresses].copy()
         self._open_within = np.where(model.jnt_limited[joints], AT_START * (high - low), AT_STOP)
         mujoco.mj_resetData(model, self._data)
-        self._stall = parts.stall_forces()
+        self._stall = parts.stall_forces().tolist()
 
         has_loops = model.neq or model.tendon_limited.any()
         is_small = len(joints) <= MAX_JOINTS and len(actuators) <= MAX_ACTUATORS
@@ -74,9 +75,12 @@ class HandModel:
     def forget(self) -> None:
         self._latest: HandState | None = None
         self._latest_frame = ""
+        self._read_at = math.nan
 
     def state(self, observation: Observation, is_timed: bool) -> HandState | None:
-        """The hand at the observation's joint angles, solved once for each reading of them.
+        """The hand at the observation's joint angles, solved at most once in SOLVE_PERIOD.
+
+        The tendons' pull follows every reading, because a limit rests on it.
 
         None if the angles are missing, stale or malformed, or the contacts cannot be placed.
         Where times tell nothing, each reading counts as a new one.
@@ -86,12 +90,12 @@ class HandModel:
             return None
         if not is_timed:
             time = math.nan
-        contacts = observation.contacts
-        if not (
-            self._latest and time == self._latest.time and contacts.frame == self._latest_frame
-        ):
-            self._latest = self._solve(observation, time)
-            self._latest_frame = contacts.frame
+        latest, frame = self._latest, observation.contacts.frame
+        if not (latest and 0 <= time - latest.time < SOLVE_PERIOD and frame == self._latest_frame):
+            self._latest, self._latest_frame = self._solve(observation, time), frame
+        elif time != self._read_at:
+            self._latest = latest._replace(tendons=self._tendons(observation))
+        self._read_at = time
         return self._latest
 
     def _solve(self, observation: Observation, time: float) -> HandState | None:
@@ -102,7 +106,7 @@ class HandModel:
         if angles is None or cloud_pose is None:
             return None
         linkage = self._linkage(angles, cloud_pose)
-        is_open = bool((np.abs(angles - self._open_angles) < self._open_within).all())
+        is_open = all((np.abs(angles - self._open_angles) < self._open_within).tolist())
         return HandState(time, linkage, self._has_statics, self._tendons(observation), is_open)
 
     def _linkage(self, angles: Floats, cloud_pose: Floats) -> Linkage:
@@ -144,6 +148,7 @@ class HandModel:
             self._data.ctrl[self._actuators] = commands
             mujoco.mj_fwdActuation(self._model, self._data)
             pulls = self._data.actuator_force[self._actuators]
-        pulls = np.minimum(np.abs(pulls), self._stall)
-        efforts = (pulls / self._stall)[self._hand.first_actuators]
-        return Tendons(float(self._give @ pulls**2), tuple(efforts.tolist()))
+        sizes = list(map(min, map(abs, pulls.tolist()), self._stall))
+        energy = sum([give * size * size for give, size in zip(self._give, sizes, strict=True)])
+        efforts = [sizes[each] / self._stall[each] for each in self._hand.first_actuators]
+        return Tendons(energy, tuple(efforts))

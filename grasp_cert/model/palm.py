@@ -1,5 +1,7 @@
 """Where contacts lie relative to the palm, however an arm has moved it."""
 
+from functools import lru_cache
+
 import mujoco
 
 from grasp_cert.core.arrays import Floats
@@ -25,12 +27,25 @@ class Palm:
         self._arm_names = parts.joint_names(arm)
         self._arm_addresses = model.jnt_qposadr[arm]
         self._floats = parts.palm_floats()
+        self._placed = lru_cache(maxsize=1)(self._place)  # a hand that stands still repeats itself
 
     def cloud_pose(self, observation: Observation) -> Floats | None:
         """The contacts' frame in that world, with a matrix; None if it is unknown or malformed."""
         given = observation.frame_pose
+        if given is not None and len(given) != len(ORIGIN):
+            return None
         parent = observation.contacts.frame if given is None else observation.pose_frame
-        outer = self._pose_of(frame_name(parent), observation)
+        angles = in_order(observation.joints, self._arm_names) if self._arm_names else None
+        return self._placed(
+            frame_name(parent),
+            None if given is None else tuple(map(float, given)),
+            None if angles is None else tuple(angles.tolist()),
+        )
+
+    def _place(
+        self, parent: str, given: tuple[float, ...] | None, arm: tuple[float, ...] | None
+    ) -> Floats | None:
+        outer = self._pose_of(parent, arm)
         if given is None and outer is ORIGIN:
             return SAME_FRAME
         inner = ORIGIN if given is None else checked_pose(given)
@@ -38,16 +53,15 @@ class Palm:
             return None
         return with_matrix(inner if outer is ORIGIN else composed(outer, inner))
 
-    def _pose_of(self, frame: str, observation: Observation) -> Floats | None:
+    def _pose_of(self, frame: str, arm: tuple[float, ...] | None) -> Floats | None:
         if self._body and frame == self.frame:
             return self._home
         if frame != WORLD_FRAME or self._floats:
             return None
         if not self._arm_names:
             return ORIGIN
-        angles = in_order(observation.joints, self._arm_names)
-        if angles is None:
+        if arm is None:
             return None
-        self._data.qpos[self._arm_addresses] = angles
+        self._data.qpos[self._arm_addresses] = arm
         mujoco.mj_kinematics(self._model, self._data)
         return composed(self._home, inverted(body_pose(self._data, self._body)))

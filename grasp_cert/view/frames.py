@@ -60,6 +60,7 @@ class Frames:
             **self._headline.show(verdict, now, headline.tone),
             **self._numbers.show(numbers, now),
             "stopped": seen.is_stopped,
+            "still": seen.is_still,
             "halt": wording.halt(seen),
             "disarmed": seen.is_disarmed,
             "notice": notice,

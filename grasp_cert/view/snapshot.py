@@ -30,6 +30,11 @@ class Snapshot(NamedTuple):
         return self.gate.action is Action.DISARMED
 
     @property
+    def is_still(self) -> bool:
+        """Whether a stop is known to be in force, and not just to have been sent."""
+        return self.gate.action is Action.STOPPED or (self.is_stopped and self.is_disarmed)
+
+    @property
     def is_holding(self) -> bool:
         """Whether the certificate's numbers are those of a held object."""
         is_regrasping = self.gate.outcome is Outcome.PENDING and self.certificate.force_closure

@@ -146,19 +146,21 @@ def test_the_page_says_when_it_is_cut_off_and_comes_back_by_itself(graph):
         graph.wait_for_state("stopped")
 
 
-def test_unreadable_messages_leave_stop_working_and_a_stop_awaits_the_gates_word(graph):
+def test_unreadable_input_leaves_stop_working_and_a_stop_awaits_the_gates_word(graph):
     def publish_nonsense():
         graph.publish("contact_wrenches", PointCloud2(height=1, width=1, point_step=4))
         graph.publish("tendon_state", JointState(name=["toe"], position=[0.0]))
 
-    with live_view(graph, scene="pinch") as open_tab:
+    with live_view(graph, scene="pinch", object="anvil") as open_tab:
         page = open_tab()
         shows(page, "#title", "No verdict")
+        shows(page, "#notice", "cannot be drawn: unknown object")
         publish_nonsense()
         graph.node.create_timer(0.05, publish_nonsense)
         wait_for(lambda: "refused" in graph.log(), "a refusal")
         press(page, "STOP")
         shows(page, "#halted", "has not confirmed")
+        assert "STOPPED" not in page.title()
 
 
 def test_every_control_follows_the_hand_in_each_tab(graph):

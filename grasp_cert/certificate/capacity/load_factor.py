@@ -74,7 +74,7 @@ def measure_load(load: Load, tick: Tick, friction: float) -> None:
 
 @helper
 def solve_statics(load: Load, tick: Tick, table: Floats, linkage: Linkage, friction: float) -> None:
-    """The statics are solved for each reading of the joints, on the smoothed load."""
+    """The statics are solved for each new pose of the hand, on the smoothed load."""
     smooth = wrench_at(load.smooth)
     by_statics = static_load_factor(load.statics, tick, table, linkage, smooth, friction)
     weight = sample_weight(tick.hand_time - load.joints_time, tick.tuning.quick)

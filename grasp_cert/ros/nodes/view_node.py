@@ -85,6 +85,7 @@ class ViewNode(LoopNode):
         self._latest = {topic: Latest[Any](STALE) for topic in self._topics}
         self._gate = Latest[GateState](STATE_SHOWN_FOR)
         self._watched: list[Feed] = []
+        self._no_stage = ""  # why the scene cannot be drawn
         self._seen = Snapshot()
         self._frames = Frames(own.hand)
         self._controls = Controls(self)
@@ -159,8 +160,14 @@ class ViewNode(LoopNode):
         from grasp_cert.sim.things import thing_named
         from grasp_cert.view.stage import Stage
 
-        build = partial(Stage, self._server.viser, self._scene, thing_named(self._object))
-        self._stage = self._server.change(build)
+        def build() -> Stage:
+            return Stage(self._server.viser, self._scene, thing_named(self._object))
+
+        try:
+            self._stage = self._server.change(build)
+        except GraspCertError as error:  # the verdict and STOP must work without the picture
+            self._no_stage = f"The scene cannot be drawn: {error}"
+            self.complain(self._no_stage)
         self._watched = [
             self.feed(
                 kind, topic, partial(self._keep, topic), wake=False, raw=kind is DiagnosticArray
@@ -184,8 +191,9 @@ class ViewNode(LoopNode):
         fresh = {topic: latest.get(now) for topic, latest in self._latest.items()}
         contacts = NO_CONTACTS if fresh["contact_wrenches"] is None else fresh["contact_wrenches"]
         self._seen = seen = self._snapshot(fresh, contacts, now)
-        self._server.send(self._frames.make(seen, self._controls.notice(seen, now), now))
-        if self._server.tabs:
+        notice = self._controls.notice(seen, now) or self._no_stage
+        self._server.send(self._frames.make(seen, notice, now))
+        if self._server.tabs and not self._no_stage:
             self._server.change(partial(self._draw_stage, fresh, contacts))
 
     def _snapshot(self, fresh: dict[str, Any], contacts: Contacts, now: float) -> Snapshot:

@@ -65,9 +65,9 @@ function setText(element, text) {
   element.hidden = !text;
 }
 
-function showHalt({ stopped, disarmed, halt }) {
+function showHalt({ stopped, still, disarmed, halt }) {
   document.body.classList.toggle("stopped", stopped);
-  document.title = stopped ? "STOPPED · grasp_cert" : "grasp_cert";
+  document.title = still ? "STOPPED · grasp_cert" : "grasp_cert";
   byId("halted").hidden = !halt;
   setText(byId("halted-text"), halt);
   setText(byId("resume"), disarmed ? "Arm" : "Resume");
