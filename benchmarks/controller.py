@@ -1,4 +1,4 @@
-"""Controller.step on a held pinch, and a controller for the next episode (median)"""
+"""Controller.step on a held pinch, and a controller for the next episode"""
 
 import json
 import subprocess
@@ -37,7 +37,8 @@ while data.time < 5:
 assert controller.state.outcome == "held"
 jaws = load_scene(sys.argv[1])
 again = getattr(Controller(jaws), "reset", lambda: Controller(jaws))
-print(json.dumps([statistics.median(steps), statistics.median(timed(again)[0] for _ in range(5))]))
+resets = [timed(again)[0] for _ in range(5)]
+print(json.dumps([statistics.median(steps), statistics.mean(steps), statistics.median(resets)]))
 """
 
 
@@ -49,7 +50,7 @@ def run() -> None:
             [json.loads(subprocess.check_output(command, **each)) for each in versions.values()]
             for _ in range(TURNS)
         ]
-    names = ("step", "reset, or else a new one")
+    names = ("step, median", "step, mean", "reset, or else a new one")
     rows = [
         (name, f"{1e3 * old:.3f}", f"{1e3 * new:.3f}", f"{new / old:.2f}")
         for name, old, new in zip(names, *np.median(turns, axis=0), strict=True)

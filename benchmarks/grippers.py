@@ -14,7 +14,7 @@ MODELS = [
     for name in os.environ.get("GRASP_CERT_BENCH_HANDS", "").split(":")
     if name
 ]
-SEEDS = range(200, 220)
+SEEDS = range(300, 320)
 
 
 def row(source: Path | str) -> tuple[object, ...]:

@@ -111,7 +111,7 @@ class GateSettings(Settings):
         "1/s",
         0.01,
         100,
-        "The fastest that `grasp` closes the hand, in flexion per second. Where the scene gives no stiffness, the default is 1.5",
+        "The fastest that `grasp` closes the hand, in flexion per second. Where the scene gives no stiffness, the default may rise to 1.5",
     )
     squeeze_rate: float = number(
         0.0,

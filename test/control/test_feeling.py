@@ -40,8 +40,10 @@ def test_late_news_slows_the_hand_and_it_still_keeps_the_limit(scene_of, name):
     assert (result.outcome, result.peak <= 1) == ("held", True), result
 
 
-def test_a_stiff_servo_whose_inertia_looks_like_a_block_closes_with_late_news(scene_of):
-    assert attempt(scene_of("single jaw"), 4, delay=0.02).outcome == "held"
+def test_a_stiff_servo_whose_inertia_looks_like_a_block_closes_with_late_news(tmp_path):
+    """The gains are those of MuJoCo Menagerie's SO-101."""
+    scene = variant(tmp_path, "single jaw", 'kp="500" kv="2"', 'kp="998" kv="2.7"')
+    assert attempt(scene, 4, delay=0.02).outcome == "held"
 
 
 @pytest.mark.parametrize("name", ["independent", "linkage"])

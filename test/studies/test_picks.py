@@ -95,6 +95,7 @@ def test_a_block_with_friction_to_spare_does_not_creep_in_a_shake():
 def test_a_pick_is_gentle_certified_and_without_chatter(case, most):
     grips = []
     pick = run_pick(case, lambda phase, rig, _: phase == "swing" and grips.append(rig.grips[0]))
+    assert pick.closing_peak < 7  # N, on the way to a grip of 2
     assert pick.slid < 0.005
     assert pick.slid_certified < 0.001
     assert pick.certified_aloft > 0.95

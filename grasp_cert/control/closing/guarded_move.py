@@ -91,14 +91,16 @@ class Squeeze:
 
         is_closing = (self._aim > reached + tuning.STILL)[self._touching].any()
         overshoot = now.certificate.grip_force - target - tuning.NOISE_ROOM * force.noise
-        step_time = transport + tuning.STEP_TIME + (tuning.STEP_LAGS + is_changing) * lag
+        # A force that creeps toward the target is worth waiting for. One that creeps away is not.
+        is_coming = is_changing and force.slope * missing > 0
+        step_time = transport + tuning.STEP_TIME + (tuning.STEP_LAGS + is_coming) * lag
         if is_closing and self._force_before < target and overshoot > tuning.OVERSHOOT * target:
             self._stop_short(now, reached)
         elif self._elapsed > step_time:
-            self._learn(now, reached)
+            self._learn(now)
             to_add = tuning.STEP_SHARE * missing * (abs(missing) > tuning.GOOD_ENOUGH * target)
             step = self._shares * to_add / (self.stiffening * self._drives.stiffness)
-            self._begin_step(reached, now.flexion + step, force.level)
+            self._begin_step(now.flexion + step, force.level)
         return self._aim
 
     def _target(self, now: Situation) -> float:
@@ -124,11 +126,14 @@ class Squeeze:
         needed = self._shares * now.settings.grip_force / drives.stiffness
         aim = drives.unloaded(reached) + needed * np.where(drives.by_effort, 1.0, tuning.OWN_SHARE)
         self.stiffening = 1.0
-        self._begin_step(reached, np.where(self._touching, aim, now.flexion), math.nan)
+        self._begin_step(np.where(self._touching, aim, now.flexion), math.nan)
 
-    def _learn(self, now: Situation, reached: Floats) -> None:
-        """A stiffer object is believed at once, and a softer one by degrees."""
-        moved = (reached - self._step_from) * self._drives.stiffness
+    def _learn(self, now: Situation) -> None:
+        """A stiffer object is believed at once, and a softer one by degrees.
+
+        A finger that presses stands still, so its force follows the command and not `reached`.
+        """
+        moved = (now.flexion - self._step_from) * self._drives.stiffness
         expected = moved[np.argmax(np.abs(moved))]
         is_telling = abs(expected) * self.stiffening > tuning.CREEP * now.settings.grip_force / 2
         if is_telling and not math.isnan(self._force_before):
@@ -138,8 +143,8 @@ class Squeeze:
             least = max(tuning.SOFTENING * self.stiffening, softest)
             self.stiffening = min(max(found, least), tuning.STIFFEST)
 
-    def _begin_step(self, reached: Floats, aim: Floats, force: float) -> None:
+    def _begin_step(self, aim: Floats, force: float) -> None:
         self._aim = np.clip(aim, 0.0, 1.0)
-        self._step_from = reached.copy()
+        self._step_from = self._flexion
         self._force_before = force  # N; NaN if this step will teach nothing
         self._elapsed = 0.0  # s
