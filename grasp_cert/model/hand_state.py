@@ -17,7 +17,8 @@ JOINT_AXIS = 3
 HINGE = 6  # 1 for a hinge, 0 for a slide
 STOP = 7  # -1 or 1 at the lower or the upper stop, otherwise 0
 LARGEST_VALUE = 1e6  # a reading beyond this is a fault
-SOLVE_PERIOD = 0.005  # s for which the model's answer stands, however often the joints are read
+# s for which the model's answer stands. Rounding would make a 200 Hz loop skip readings at 5 ms.
+SOLVE_PERIOD = 0.0045
 SAME_FRAME = np.r_[0.0, 0.0, 0.0, np.eye(3).ravel()]  # the pose that moves nothing
 
 
