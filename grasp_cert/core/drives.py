@@ -52,11 +52,15 @@ class Drives(NamedTuple):
 
         `transport` is the time (s) until a touch can change its command.
         """
-        return force / (self.stiffness * (transport + LAG_LEFT * self.lag) + self.impact)
+        return force / (self._lead_force(transport) + self.impact)
 
     def leading_speed(self, force: float, transport: float) -> Floats:
         """As `stopping_speed` without the blow of the finger's inertia, which passes by itself."""
-        return force / (self.stiffness * (transport + LAG_LEFT * self.lag))
+        return force / self._lead_force(transport)
+
+    def _lead_force(self, transport: float) -> Floats:
+        """N with which a command's lead presses on the stiffest object, for each flexion per second."""
+        return self.stiffness * (transport + LAG_LEFT * self.lag)
 
     def recalling_speed(self, force: float, transport: float) -> Floats:
         """As `stopping_speed`, if the command is sure to be taken back as soon as the touch is felt.

@@ -104,10 +104,10 @@ def present_step(seen: Snapshot) -> str:
 
 def halt(seen: Snapshot) -> str:
     """What the banner says; empty while the hand may move."""
-    if seen.gate.action is Action.STOPPED:
-        return "STOPPED. Nothing moves until you resume."
-    if seen.is_stopped and seen.is_disarmed:
+    if seen.is_still and seen.is_disarmed:
         return "STOPPED, and the servos are not armed."
+    if seen.is_still:
+        return "STOPPED. Nothing moves until you resume."
     if seen.is_stopped:
         return "STOP was sent, but the gate has not confirmed it."
     return "The servos are not armed." if seen.is_disarmed else ""
